@@ -1,0 +1,24 @@
+"""Exonym: glossaries, augmented corpora and translators that get names right.
+
+The names in `__all__` are the public API. Every sub-package is private and may change.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from .core.errors import ExonymError
+
+if TYPE_CHECKING:
+    from .jobs.project import Project
+    from .translation.translator import Translator
+
+__all__ = ["ExonymError", "Project", "Translator"]
+
+# Imported on first use, so that `exonym --help` is quick and `nmt/` runs where only torch is installed.
+_LAZY = {"Project": ".jobs.project", "Translator": ".translation.translator"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_LAZY[name], __name__), name)

@@ -1,0 +1,1 @@
+"""Private. Arguments in, text out."""

@@ -1,0 +1,1 @@
+"""Private. Errors, progress and the records that stages exchange."""

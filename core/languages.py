@@ -1,0 +1,6 @@
+"""Language codes as people write them."""
+
+
+def base_language(code: str) -> str:
+    """Reduce `zh-CN`, `zh_CN` or `ZH` to `zh`."""
+    return code.replace("_", "-").partition("-")[0].lower()

@@ -1,0 +1,42 @@
+"""How long work tells its caller what is going on."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+@dataclass
+class Step:
+    """The live state of one piece of work. The worker writes it, and a display reads it."""
+
+    title: str
+    total: float | None = None
+    done: float = 0
+    note: str = ""
+    counts: dict[str, int] = field(default_factory=dict)
+    """What the step kept and dropped, such as `{"pairs kept": 9, "dropped as empty": 1}`."""
+
+    def count(self, what: str, amount: int = 1) -> None:
+        self.counts[what] = self.counts.get(what, 0) + amount
+
+    def track(self, items: Iterable[T]) -> Iterator[T]:
+        for item in items:
+            yield item
+            self.done += 1
+
+
+class Progress:
+    """Shows nothing; the command line overrides it."""
+
+    @contextmanager
+    def step(self, title: str, total: float | None = None) -> Iterator[Step]:
+        yield Step(title, total)
+
+    def skip(self, title: str) -> None:
+        """Say that a step is up to date."""
+
+    def warn(self, message: str) -> None:
+        """Say something that the user should act on."""

@@ -1,0 +1,1 @@
+"""Private. Text: files, tokens, mentions, word alignment and phrases."""

@@ -1,0 +1,1 @@
+"""Private. Scores and the report."""

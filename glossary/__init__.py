@@ -1,0 +1,1 @@
+"""Private. Glossary entries, reviews and their file formats."""

@@ -1,0 +1,1 @@
+"""Private. Graph files, Neo4j and PyKEEN embeddings."""

@@ -1,0 +1,1 @@
+"""Private. Seeds, the alignment methods and pseudo pairs."""

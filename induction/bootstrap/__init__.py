@@ -1,0 +1,1 @@
+"""Private. Bootstrapped induction, the default method."""

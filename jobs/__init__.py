@@ -1,0 +1,1 @@
+"""Private. A project: its config file, its steps on Ray and what is stale."""

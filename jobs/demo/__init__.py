@@ -1,0 +1,1 @@
+"""Private. A small project generated from the Unicode CLDR."""

@@ -1,0 +1,1 @@
+"""Private. The neural translator. It needs only torch, numpy, sentencepiece and safetensors."""

@@ -1,0 +1,1 @@
+"""Private. Fetching, starting and stopping Neo4j, Postgres and Ray."""

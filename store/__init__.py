@@ -1,0 +1,1 @@
+"""Private. Postgres tables and queries."""

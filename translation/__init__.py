@@ -1,0 +1,1 @@
+"""Private. Opening a model folder and translating with it."""
