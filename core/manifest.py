@@ -1,0 +1,76 @@
+"""What every model folder says about itself, and what every translation engine can do."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any, Protocol, get_origin, get_type_hints
+
+from .atomic import replacing
+from .errors import ExonymError
+
+FORMAT = 1
+"""Raise this only when an older version would misread a folder. Readers ignore extra keys and files."""
+
+MANIFEST_FILE = "manifest.json"
+
+
+class Engine(Protocol):
+    def fits(self, sentence: str) -> bool:
+        """Whether the sentence is short enough to translate in one piece."""
+        ...
+
+    def translate(self, sentences: Sequence[str]) -> list[str]:
+        """One translation for each sentence, in order."""
+        ...
+
+
+@dataclass(frozen=True, kw_only=True)
+class Manifest:
+    format: int = FORMAT
+    engine: str
+    source_language: str
+    target_language: str
+    steps: int
+    """The updates that training ran. The weights may come from an earlier, better one."""
+    minutes: float
+    """The part of the time budget that training spent."""
+    fingerprint: str
+    architecture: dict[str, Any]
+    """Whatever the engine needs to rebuild its model."""
+    provenance: dict[str, Any] = field(default_factory=dict)
+
+
+def write_manifest(folder: Path, manifest: Manifest) -> None:
+    with replacing(folder / MANIFEST_FILE) as scratch:
+        text = json.dumps(asdict(manifest), ensure_ascii=False, indent=2)
+        scratch.write_text(text + "\n", encoding="utf-8")
+
+
+def read_manifest(folder: Path) -> Manifest:
+    try:
+        stored = json.loads((folder / MANIFEST_FILE).read_bytes())
+    except (FileNotFoundError, NotADirectoryError):
+        raise ExonymError(
+            f"{folder} is not a model folder: it has no {MANIFEST_FILE}. "
+            "Make one with `exonym train` and `exonym export model`."
+        ) from None
+    except (OSError, ValueError) as error:
+        raise damaged_model(folder / MANIFEST_FILE, error) from None
+    if not isinstance(stored, dict):
+        raise damaged_model(folder / MANIFEST_FILE, "it is not a JSON object")
+    if isinstance(stored.get("format"), int) and stored["format"] > FORMAT:
+        raise newer_model(folder, f"format {stored['format']}")
+    hints = get_type_hints(Manifest)
+    for name, hint in hints.items():
+        if not isinstance(stored.get(name), (int, float) if hint is float else get_origin(hint) or hint):
+            raise damaged_model(folder / MANIFEST_FILE, f"`{name}` is missing or has the wrong type")
+    return Manifest(**{name: stored[name] for name in hints})
+
+
+def damaged_model(path: Path, cause: object) -> ExonymError:
+    return ExonymError(f"{path} is damaged or unreadable ({cause}). Copy, export or train the model again.")
+
+
+def newer_model(folder: Path, feature: str) -> ExonymError:
+    return ExonymError(f"The model in {folder} uses {feature}, which needs a newer version. Upgrade Exonym.")
