@@ -1,0 +1,97 @@
+"""A network with its optimiser: one update, one validation."""
+
+import math
+from collections import defaultdict
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from .batches import cut_batches, longer_side, make_batch
+from .dataset import Pairs
+from .hardware import computing_in, tokens_per_pass, training_precision
+from .loss import batch_loss
+from .network import Network
+from .presets import Recipe
+from .team import Team
+
+_LARGEST_GRADIENT = 1.0
+
+
+class Learner:
+    def __init__(self, network: Network, recipe: Recipe, team: Team) -> None:
+        self.network = network.to(team.device)
+        self._recipe, self._team = recipe, team
+        self._precision = training_precision(team.device)
+        self._tokens_per_pass = tokens_per_pass(team.device)
+        self._parameters = list(network.parameters())
+        groups = [
+            {"params": [p for p in self._parameters if p.dim() > 1], "weight_decay": recipe.weight_decay},
+            {"params": [p for p in self._parameters if p.dim() == 1], "weight_decay": 0.0},
+        ]
+        self._optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
+        self._scaler = torch.GradScaler(team.device.type, enabled=self._precision == torch.float16)
+
+    def update(self, pairs: Pairs, rows: np.ndarray, tokens: int, learning_rate: float) -> Tensor:
+        """Learn from a batch with `tokens` target tokens, and return this worker's summed loss."""
+        team = self._team
+        self.network.train()
+        total = torch.zeros((), device=team.device)
+        mine = rows[team.rank :: team.size]
+        longest = max(pairs.source.lengths(rows).max(), pairs.target.lengths(rows).max())
+        passes = min(len(mine), math.ceil(len(mine) * longest / self._tokens_per_pass))
+        for part in range(passes):
+            batch = make_batch(pairs, mine[part::passes], team.device)
+            with computing_in(self._precision, team.device):
+                loss = batch_loss(self.network, batch, self._recipe.label_smoothing)
+            # Dividing by the whole batch's tokens makes the summed gradient the same for any team.
+            self._scaler.scale(loss / tokens).backward()
+            total += loss.detach()
+        if team.size > 1:
+            self._add_up_gradients()
+        for group in self._optimiser.param_groups:
+            group["lr"] = learning_rate
+        self._scaler.unscale_(self._optimiser)
+        torch.nn.utils.clip_grad_norm_(self._parameters, _LARGEST_GRADIENT, foreach=True)
+        self._scaler.step(self._optimiser)
+        self._scaler.update()
+        self._optimiser.zero_grad()
+        return total
+
+    @torch.no_grad()
+    def validate(self, pairs: Pairs) -> float:
+        """The cross-entropy for each target token, without smoothing."""
+        team = self._team
+        self.network.eval()
+        total = torch.zeros((), device=team.device)
+        lengths = longer_side(pairs)
+        batches = cut_batches(np.argsort(lengths, kind="stable"), lengths, self._tokens_per_pass)
+        with computing_in(self._precision, team.device):
+            for rows in batches[team.rank :: team.size]:
+                total += batch_loss(self.network, make_batch(pairs, rows, team.device), smoothing=0.0)
+        return team.add_up(total).item() / len(pairs.target.ids)
+
+    def optimiser_state(self) -> dict[str, Tensor]:
+        moments = self._optimiser.state_dict()["state"]
+        state = {f"{index}.{name}": value for index in moments for name, value in moments[index].items()}
+        scaler = self._scaler.state_dict()
+        return state | {f"scaler.{name}": torch.from_numpy(np.array(value)) for name, value in scaler.items()}
+
+    def restore(self, weights: dict[str, Tensor], optimiser_state: dict[str, Tensor]) -> None:
+        self.network.load_state_dict(weights)
+        owners: dict[str, dict[str, Tensor]] = defaultdict(dict)
+        for key, value in optimiser_state.items():
+            owner, _, name = key.partition(".")
+            owners[owner][name] = value.clone()
+        if scaler := owners.pop("scaler", None):
+            self._scaler.load_state_dict({name: value.item() for name, value in scaler.items()})
+        moments = {int(index): state for index, state in owners.items()}
+        self._optimiser.load_state_dict(self._optimiser.state_dict() | {"state": moments})
+
+    def _add_up_gradients(self) -> None:
+        # A worker has no gradients when a batch has fewer rows than the team has workers.
+        gradients = [torch.zeros_like(p) if p.grad is None else p.grad for p in self._parameters]
+        flat = self._team.add_up(torch.cat([gradient.flatten() for gradient in gradients]))
+        parts = flat.split([p.numel() for p in self._parameters])
+        for parameter, part in zip(self._parameters, parts, strict=True):
+            parameter.grad = part.view_as(parameter)

@@ -1,0 +1,79 @@
+"""The sizes and hyperparameters behind each preset. This module must not import torch."""
+
+from dataclasses import dataclass, replace
+
+from ..core.checks import require_positive
+from .settings import TrainingSettings
+
+
+@dataclass(frozen=True)
+class Architecture:
+    """The manifest stores these fields, so a new one needs a default that describes older models."""
+
+    encoder_layers: int
+    decoder_layers: int
+    width: int
+    heads: int
+    feed_forward: int
+    max_length: int
+    """The most subwords in a sentence, with its end mark."""
+
+    def __post_init__(self) -> None:
+        require_positive(self, *vars(self))
+        if self.width % (2 * self.heads):
+            raise ValueError("width must be a multiple of twice the number of heads")
+
+
+@dataclass(frozen=True)
+class Recipe:
+    architecture: Architecture
+    merges: int
+    batch_tokens: int
+    """The subwords on the longer side of a batch, with padding, over all workers."""
+    learning_rate: float
+    warmup_steps: int
+    validation_steps: int
+    dropout: float = 0.0
+    label_smoothing: float = 0.1
+    weight_decay: float = 0.01
+
+
+PRESETS = {
+    "tiny": Recipe(
+        Architecture(encoder_layers=2, decoder_layers=2, width=96, heads=4, feed_forward=256, max_length=96),
+        merges=1000,
+        batch_tokens=1024,
+        learning_rate=4e-3,
+        warmup_steps=100,
+        validation_steps=250,
+    ),
+    "small": Recipe(
+        Architecture(
+            encoder_layers=3, decoder_layers=3, width=256, heads=4, feed_forward=1024, max_length=128
+        ),
+        merges=4000,
+        batch_tokens=1536,
+        learning_rate=1.5e-3,
+        warmup_steps=500,
+        validation_steps=500,
+    ),
+    "base": Recipe(
+        Architecture(
+            encoder_layers=6, decoder_layers=6, width=512, heads=8, feed_forward=2048, max_length=256
+        ),
+        merges=30_000,
+        batch_tokens=25_000,
+        learning_rate=1.5e-3,
+        warmup_steps=2000,
+        validation_steps=1000,
+        dropout=0.1,
+        weight_decay=0.1,
+    ),
+}
+
+
+def recipe_for(settings: TrainingSettings) -> Recipe:
+    overrides = {
+        name: getattr(settings, name) for name in ("merges", "batch_tokens", "learning_rate", "dropout")
+    }
+    return replace(PRESETS[settings.preset], **{k: v for k, v in overrides.items() if v is not None})
