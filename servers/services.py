@@ -1,0 +1,152 @@
+"""The three servers, as one command sees them."""
+
+import atexit
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Self
+
+import neo4j
+import psycopg
+
+from ..core.progress import Progress
+from .local import LocalServer
+from .local_neo4j import LocalNeo4j
+from .local_postgres import LocalPostgres
+from .neo4j import connect_neo4j, neo4j_address
+from .postgres import connect_postgres, postgres_address
+from .ray import attached, ray_session
+from .settings import ServerSettings
+from .signals import uninterrupted, unwinding_on_termination
+
+
+class Services:
+    """Starts or reaches each server on first use. Closing stops those that nobody else needs."""
+
+    def __init__(self, state: Path, settings: ServerSettings, progress: Progress) -> None:
+        """`state` is the project's `.exonym` folder."""
+        self._state = state.resolve()
+        self._settings = settings.with_environment()
+        self._progress = progress
+        self._local_postgres = LocalPostgres(self._state / "postgres", progress)
+        self._local_neo4j = LocalNeo4j(self._state / "neo4j", progress, settings.neo4j_heap_mb)
+        self._connection: psycopg.Connection | None = None
+        self._driver: neo4j.Driver | None = None
+        self._ray = ExitStack()
+        self._guard: ExitStack | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def postgres(self) -> psycopg.Connection:
+        """A connection in autocommit mode, which is opened again if it was lost."""
+        if self._connection is None or self._connection.closed:
+            if url := self._settings.postgres_url:
+                self._connection = connect_postgres(url)
+            else:
+                local = self._local_postgres
+                self._connection = connect_postgres(self._url_of(local), _remedy(local))
+        return self._connection
+
+    def neo4j(self) -> neo4j.Driver:
+        if self._driver is None:
+            if url := self._settings.neo4j_url:
+                self._driver = connect_neo4j(url)
+            else:
+                local = self._local_neo4j
+                self._driver = connect_neo4j(self._url_of(local), _remedy(local))
+        return self._driver
+
+    def warm_neo4j(self) -> None:
+        """Start the local Neo4j without waiting the seconds that it takes to answer."""
+        if not self._settings.neo4j_url:
+            self._guard_exit()
+            self._local_neo4j.acquire()
+
+    def ray(self) -> None:
+        """Attach this process to Ray, unless it is attached already."""
+        if not attached():
+            self._guard_exit()
+            self._ray.close()
+            with self._progress.step("Starting Ray"):
+                self._ray.enter_context(ray_session(self._state, self._settings.ray_address))
+
+    def urls(self) -> dict[str, str]:
+        """Both databases' URLs, passwords included. Local ones are started."""
+        self.warm_neo4j()
+        return {
+            "postgres": self._settings.postgres_url or self._url_of(self._local_postgres),
+            "neo4j": self._settings.neo4j_url or self._url_of(self._local_neo4j),
+        }
+
+    def up(self) -> dict[str, str]:
+        """Keep the local databases running until `down`, and say how to connect to them."""
+        self.warm_neo4j()
+        self.postgres()
+        self.neo4j()
+        found = self._given()
+        for key, local in self._locals().items():
+            if key not in found:
+                address = local.address(local.acquire().endpoint)
+                local.keep()
+                found[key] = f"{address} (user {local.user}, password in {local.password_file})"
+        return {key: found[key] for key in self._locals()}
+
+    def down(self) -> None:
+        """Stop the local databases, now or as soon as the commands that use them end."""
+        self._disconnect()
+        for local in self._locals().values():
+            if not local.stop_unless_used():
+                self._progress.warn(f"{local.name} is in use by a running command, and stops when that ends.")
+
+    def status(self) -> dict[str, str]:
+        """Starts nothing, and shows no password."""
+        given = self._given()
+        found = {key: given.get(key) or local.status() for key, local in self._locals().items()}
+        return {**found, "ray": self._settings.ray_address or "local, started by each command that needs it"}
+
+    def close(self) -> None:
+        guard, self._guard = self._guard or ExitStack(), None
+        with guard, uninterrupted():
+            try:
+                self._ray.close()
+            finally:
+                self._disconnect()
+
+    def _disconnect(self) -> None:
+        with ExitStack() as stack:
+            for local in self._locals().values():
+                stack.callback(local.release)
+            for client in (self._connection, self._driver):
+                if client is not None:
+                    stack.callback(client.close)
+            self._connection = self._driver = None
+
+    def _locals(self) -> dict[str, LocalServer]:
+        return {"postgres": self._local_postgres, "neo4j": self._local_neo4j}
+
+    def _given(self) -> dict[str, str]:
+        found = {}
+        if url := self._settings.postgres_url:
+            found["postgres"] = f"{postgres_address(url)} (not run by Exonym)"
+        if url := self._settings.neo4j_url:
+            found["neo4j"] = f"{neo4j_address(url)} (not run by Exonym)"
+        return found
+
+    def _url_of(self, local: LocalServer) -> str:
+        self._guard_exit()
+        return local.url()
+
+    def _guard_exit(self) -> None:
+        """See to it that `close` runs, even on SIGTERM or when the caller forgets."""
+        if self._guard is None:
+            self._guard = ExitStack()
+            self._guard.enter_context(unwinding_on_termination())
+            atexit.register(self.close)
+            self._guard.callback(atexit.unregister, self.close)
+
+
+def _remedy(local: LocalServer) -> str:
+    return f"Check the password in {local.password_file}, and see {local.daemon.log}."

@@ -1,0 +1,29 @@
+"""Which servers to use."""
+
+import os
+from dataclasses import dataclass, field, replace
+
+_VARIABLES = {
+    "postgres_url": "EXONYM_POSTGRES_URL",
+    "neo4j_url": "EXONYM_NEO4J_URL",
+    "ray_address": "EXONYM_RAY_ADDRESS",
+}
+
+
+@dataclass(frozen=True)
+class ServerSettings:
+    """Exonym runs its own copy of each server that has no address here or in the environment."""
+
+    postgres_url: str | None = field(default=None, repr=False)
+    neo4j_url: str | None = field(default=None, repr=False)
+    ray_address: str | None = None
+    neo4j_heap_mb: int = 1024
+
+    def __post_init__(self) -> None:
+        if self.neo4j_heap_mb < 256:
+            raise ValueError(f"neo4j_heap_mb must be at least 256, not {self.neo4j_heap_mb}")
+
+    def with_environment(self) -> "ServerSettings":
+        """Apply the `EXONYM_*` variables that are set and not empty."""
+        given = {name: os.environ.get(variable, "").strip() for name, variable in _VARIABLES.items()}
+        return replace(self, **{name: value for name, value in given.items() if value})
