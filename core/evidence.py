@@ -1,0 +1,46 @@
+"""What the corpus says about names and words. Names appear as their keys, words folded."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Translation:
+    """A phrase pair, or a word pair."""
+
+    source: str
+    target: str
+    count: int
+    forward: float
+    """p(target | source)"""
+    backward: float
+    """p(source | target)"""
+
+
+@dataclass(frozen=True, slots=True)
+class Rendering:
+    text: str
+    count: int
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    """How the corpus writes and translates one source name."""
+
+    key: str
+    mentions: int
+    case: float
+    """From -1, where the name or its translation is always in lower case, to 1; 0 where neither has case."""
+    renderings: Sequence[Rendering]
+    """Its commonest translations, commonest first."""
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """A training pair in which two mentions translate each other; offsets are into the raw text."""
+
+    sentence: int
+    source: str
+    target: str
+    source_span: tuple[int, int]
+    target_span: tuple[int, int]

@@ -1,0 +1,29 @@
+"""Short digests of inputs and settings, which decide whether a step is up to date."""
+
+import hashlib
+import json
+from dataclasses import asdict, is_dataclass
+from pathlib import Path
+
+import numpy as np
+
+from .errors import ExonymError
+
+
+def fingerprint(*parts: object) -> str:
+    """Digest JSON values, dataclasses, arrays, and the contents of files given as paths."""
+    return hashlib.sha256(json.dumps(parts, default=_plain, sort_keys=True).encode()).hexdigest()[:20]
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, np.ndarray):
+        return hashlib.sha256(np.ascontiguousarray(value).tobytes()).hexdigest()
+    if isinstance(value, Path):
+        try:
+            with value.open("rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest()
+        except OSError as error:
+            raise ExonymError(f"{value} cannot be read: {error.strerror}. Check the path.") from error
+    if is_dataclass(value) and not isinstance(value, type):
+        return asdict(value)
+    raise TypeError(f"cannot fingerprint {type(value).__name__}")

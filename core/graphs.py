@@ -1,0 +1,95 @@
+"""A knowledge graph as the algorithms see it."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .fingerprints import fingerprint
+
+# Kept among an entity's literals, because it points out of the graph.
+SAME_AS = "http://www.w3.org/2002/07/owl#sameAs"
+_QUALIFIED = re.compile(r"(.*\S)(?:\s+\(([^()]*)\)|\s*（([^（）]*)）)", re.DOTALL)
+
+
+def split_qualifier(title: str) -> tuple[str, str]:
+    """Split "Titan (moon)" into the name and its disambiguator."""
+    title = " ".join(unicodedata.normalize("NFC", title).split())
+    found = _QUALIFIED.fullmatch(title)
+    return (found[1], found[2] or found[3] or "") if found else (title, "")
+
+
+@dataclass(frozen=True, slots=True)
+class Entity:
+    id: str
+    name: str = ""
+    """Empty where the graph gives none. A title's disambiguator is not part of it."""
+    qualifier: str = ""
+    """The disambiguator: "moon" for "Titan (moon)"."""
+    aliases: tuple[str, ...] = ()
+    literals: tuple[tuple[str, str], ...] = ()
+    """(predicate, value)"""
+    degree: int = 0
+
+    @property
+    def title(self) -> str:
+        """What to call the entity when showing it to a person."""
+        return f"{self.name} ({self.qualifier})" if self.qualifier else self.name or self.id
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (self.name, *self.aliases) if self.name else self.aliases
+
+
+@dataclass(frozen=True)
+class Graph:
+    language: str
+    entities: Sequence[Entity]
+    relations: Sequence[str]
+    triples: NDArray[np.int32]
+    """(triples, 3) head, relation and tail, as indices."""
+
+    def __len__(self) -> int:
+        return len(self.entities)
+
+    def find(self, identifier: str) -> Entity:
+        """Return an entity, or a nameless one if the graph does not have it."""
+        return self.entities[self.index[identifier]] if identifier in self.index else Entity(identifier)
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return {entity.id: number for number, entity in enumerate(self.entities)}
+
+    @cached_property
+    def structure_fingerprint(self) -> str:
+        return fingerprint([entity.id for entity in self.entities], self.relations, self.triples)
+
+    @cached_property
+    def names_fingerprint(self) -> str:
+        return fingerprint(sorted((e.id, e.name, e.qualifier, e.aliases) for e in self.entities))
+
+    @cached_property
+    def fingerprint(self) -> str:
+        literals = [entity.literals for entity in self.entities]
+        return fingerprint(self.structure_fingerprint, self.names_fingerprint, literals)
+
+
+def build_graph(language: str, entities: Sequence[Entity], triples: Sequence[tuple[str, str, str]]) -> Graph:
+    """Number entities and relations in an order that says nothing about them.
+
+    Sorting by id, or keeping the order of the file, would let a tie be broken by ids that happen to
+    correspond between two graphs.
+    """
+    ordered = sorted(entities, key=lambda entity: fingerprint(language, entity.id))
+    relations = sorted({relation for _, relation, _ in triples}, key=lambda r: fingerprint(language, r))
+    entity_at = {entity.id: number for number, entity in enumerate(ordered)}
+    relation_at = {relation: number for number, relation in enumerate(relations)}
+    numbered = np.array([(entity_at[h], relation_at[r], entity_at[t]) for h, r, t in triples], np.int32)
+    numbered = np.unique(numbered.reshape(-1, 3), axis=0)
+    degrees = np.bincount(numbered[:, ::2].ravel(), minlength=len(ordered)).tolist()
+    counted = [replace(entity, degree=degree) for entity, degree in zip(ordered, degrees, strict=True)]
+    return Graph(language, counted, relations, numbered)

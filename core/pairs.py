@@ -1,0 +1,57 @@
+"""Pairs of entities, from seeds to results."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+# corpus: mined from the sentences. file: from the seeds file. graph: the graphs say so themselves.
+# review: decided by a person. induced: found by a method. alias: another name of a paired entity.
+Origin = Literal["corpus", "file", "graph", "review", "induced", "alias"]
+
+
+@dataclass(frozen=True, slots=True)
+class Seed:
+    source: int
+    target: int
+    """Both are indices into their graph's entities."""
+    probability: float
+    origin: Origin
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    source_id: str
+    target_id: str
+    source: str
+    target: str
+    origin: Origin
+    confidence: float | None = None
+    distance: float | None = None
+    accepted: bool = True
+    """A best match that fell short is kept too, for review."""
+    via: str = ""
+    """For an alias, the source entity of the pair that it extends."""
+    evidence: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """Each source entity's likeliest partners, best first, whether or not any was accepted."""
+
+    targets: NDArray[np.int64]
+    """(source entities, ranks) with -1 where there are no more."""
+    scores: NDArray[np.float32]
+
+
+@dataclass(frozen=True, slots=True)
+class PseudoPair:
+    sentence: int
+    seed_source_id: str
+    seed_target_id: str
+    source_id: str
+    target_id: str
+    source: str
+    target: str

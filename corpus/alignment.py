@@ -1,0 +1,71 @@
+"""Word alignment: a Bayesian HMM with fertility, trained by collapsed Gibbs sampling.
+
+The model is Östling and Tiedemann's (2016). The order of sampling is what makes it fast: tokens are
+visited word by word, not sentence by sentence. All the lexical counts that one word needs then fit one
+dense column, rebuilt from its current links, so there is no translation table and no hashing. Threads
+take different words and share no counts, so the result depends on the seed alone.
+"""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..core.parallel import Map
+from . import gibbs
+from .encoding import Side
+from .gibbs import LONGEST
+
+
+@dataclass(frozen=True)
+class Alignment:
+    """Each token's link: a position in the other side's sentence, or -1."""
+
+    of_source: NDArray[np.int16]
+    of_target: NDArray[np.int16]
+
+
+def alignable(source: Side, target: Side) -> NDArray[np.bool_]:
+    """Return (sentences,): which pairs have between 1 and `LONGEST` words on both sides."""
+    lengths = np.stack([np.diff(source.offsets), np.diff(target.offsets)])
+    return (lengths.min(axis=0) > 0) & (lengths.max(axis=0) <= LONGEST)
+
+
+def align_words(source: Side, target: Side, seed: int = 0, cpus: int = 1, map: Map = map) -> Alignment:
+    """Align in both directions at once, each on half of the CPUs."""
+    return Alignment(*map(partial(_align, (source, target), seed, max(1, cpus // 2)), (0, 1)))
+
+
+def _align(sides: tuple[Side, Side], seed: int, threads: int, direction: int) -> NDArray[np.int16]:
+    generated, given = sides[direction], sides[1 - direction]
+    text = gibbs.Text(
+        np.array(given.tokens), np.array(given.offsets), np.array(generated.offsets), alignable(*sides)
+    )
+    words = len(given.vocabulary)
+    index = gibbs.index_occurrences(text, np.array(generated.tokens), len(generated.vocabulary), words)
+    links = np.full(len(generated.tokens), -1, np.int16)
+    cuts = np.searchsorted(index.starts[::2], np.linspace(0, index.starts[-1], 4 * threads + 1))
+    keys = np.random.default_rng([seed, direction])
+    with ThreadPoolExecutor(threads) as pool:
+        for stage in _schedule(len(generated)):
+            # Tokens two apart are independent given the rest, so each half can be sampled in any order.
+            for parity in (0, 1):
+                model = gibbs.estimate(text, links, words, len(generated.vocabulary), stage)
+                key = int(keys.integers(2**62))
+                resample = partial(
+                    gibbs.resample, text, index, model, links.copy(), links, parity, key, stage
+                )
+                for task in [pool.submit(resample, first, stop) for first, stop in pairwise(cuts)]:
+                    task.result()
+    return links
+
+
+def _schedule(sentences: int) -> list[int]:
+    """Return the stage of each sweep. A sweep of a small corpus teaches less, so it gets more of them."""
+    unit = int(np.clip(1500 / np.sqrt(sentences + 1), 2, 30))
+    return (
+        [gibbs.LEXICAL] * (unit + 1) + [gibbs.JUMPS] * unit + [gibbs.FERTILITY] * (2 * unit) + [gibbs.GREEDY]
+    )

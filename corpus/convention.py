@@ -1,0 +1,54 @@
+"""Writing a name the way the rest of a corpus is written."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import regex
+
+from .folding import MOSES_ESCAPE
+from .tokens import Tokeniser
+
+_ESCAPES = str.maketrans(
+    {
+        "&": "&amp;",
+        "'": "&apos;",
+        '"': "&quot;",
+        "<": "&lt;",
+        ">": "&gt;",
+        "|": "&#124;",
+        "[": "&#91;",
+        "]": "&#93;",
+    }
+)
+# Moses leaves hyphens, and the dots of abbreviations, inside their words, and splits "O'Neil" as "O 'Neil".
+_MOSES_TOKEN = regex.compile(r"'?[\w.-]+|\S")
+_LOOSE_MARK = regex.compile(r"\w [,.](?: |$)")
+_TIGHT_MARK = regex.compile(r"\w[,.](?: |$)")
+
+
+@dataclass(frozen=True)
+class Convention:
+    tokeniser: Tokeniser
+    segmented: bool
+    escaped: bool
+    lower_case: bool
+
+    def write(self, name: str) -> str:
+        if self.segmented:
+            name = " ".join(
+                _MOSES_TOKEN.findall(name) if self.tokeniser.joiner else self.tokeniser.split(name)
+            )
+        if self.lower_case:
+            name = name.lower()
+        return name.translate(_ESCAPES) if self.escaped else name
+
+
+def observe_convention(tokeniser: Tokeniser, sample: Sequence[str]) -> Convention:
+    text = "\n".join(sample)
+    if tokeniser.joiner:
+        lines = " ".join(sample)
+        segmented = len(_LOOSE_MARK.findall(lines)) > len(_TIGHT_MARK.findall(lines))
+    else:
+        segmented = 2 * text.count(" ") > sum(len(tokeniser.split(line)) - 1 for line in sample)
+    escaped = bool(MOSES_ESCAPE.search(text)) and not {"'", '"'} & set(text)
+    return Convention(tokeniser, segmented, escaped, lower_case=bool(tokeniser.joiner) and text.islower())

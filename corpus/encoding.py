@@ -1,0 +1,61 @@
+"""One side of a corpus as arrays: word numbers, and the mentions among them."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import count
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .mentions import MentionFinder, letter_case
+from .tokens import Tokeniser
+
+MENTION = np.dtype([(f, np.int32) for f in ("sentence", "name", "first", "last", "start", "stop", "case")])
+
+
+@dataclass(frozen=True)
+class Side:
+    vocabulary: Sequence[str]
+    tokens: NDArray[np.int32]
+    """(tokens,) indices into the vocabulary, sentence after sentence."""
+    offsets: NDArray[np.int64]
+    """(sentences + 1,) where each sentence starts in `tokens`."""
+    mentions: NDArray[np.void]
+    """(mentions,) of `MENTION`, in text order."""
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+
+def encode(tokeniser: Tokeniser, keys: Sequence[str], sentences: Iterable[str]) -> Side:
+    """Tokenise sentences, and find the names in `keys`."""
+    finder = MentionFinder(keys, tokeniser)
+    numbers: defaultdict[str, int] = defaultdict(count().__next__)
+    tokens, offsets, mentions = [], [0], []
+    for sentence, text in enumerate(sentences):
+        split = tokeniser.tokenise(text)
+        tokens += map(numbers.__getitem__, split.words)
+        offsets.append(len(tokens))
+        for m in finder.find(split):
+            case = letter_case(text[m.start : m.stop], m.first)
+            mentions.append((sentence, m.name, m.first, m.last, m.start, m.stop, case))
+    return Side(list(numbers), np.array(tokens, np.int32), np.array(offsets), np.array(mentions, MENTION))
+
+
+def concatenate(parts: Iterable[Side]) -> Side:
+    """Join encoded parts under one vocabulary, with the commonest words first so that they share a cache."""
+    numbers: defaultdict[str, int] = defaultdict(count().__next__)
+    tokens, lengths, mentions = [np.empty(0, np.int32)], [np.zeros(1, np.int64)], [np.empty(0, MENTION)]
+    sentences = 0
+    for part in parts:
+        tokens.append(np.array([numbers[word] for word in part.vocabulary], np.int32)[part.tokens])
+        lengths.append(np.diff(part.offsets))
+        mentions.append(part.mentions.copy())
+        mentions[-1]["sentence"] += sentences
+        sentences += len(part)
+    joined, words = np.concatenate(tokens), list(numbers)
+    order = np.argsort(-np.bincount(joined, minlength=len(words)), kind="stable")
+    rank = np.argsort(order).astype(np.int32)
+    offsets = np.cumsum(np.concatenate(lengths))
+    return Side([words[i] for i in order], rank[joined], offsets, np.concatenate(mentions))

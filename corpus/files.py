@@ -1,0 +1,51 @@
+"""The one reader and the one writer of text files, plain or compressed."""
+
+import codecs
+import lzma
+import re
+import zlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from xopen import xopen
+
+from ..core.atomic import replacing
+from ..core.errors import ExonymError
+
+_COMPRESSED = {".gz", ".bz2", ".xz", ".zst"}
+# Bytes that do not decode arrive as lone surrogates, and UTF-16 read as UTF-8 is full of NULs.
+_NOT_TEXT = re.compile("[\0\udc80-\udcff]")
+
+
+def file_format(path: Path) -> str:
+    """Return the suffix under any compression: `.nt` for `graph.NT.xz`."""
+    inner = path.with_suffix("") if path.suffix.lower() in _COMPRESSED else path
+    return inner.suffix.lower()
+
+
+def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
+    """Stream a file's lines without their endings. Only LF or CRLF ends a line."""
+    codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
+    remedy = 'Save it as UTF-8, or name its encoding in the `encoding` setting ("shift_jis", "utf-16").'
+    try:
+        with xopen(path, "rt", encoding=codec, errors="surrogateescape", newline="\n", threads=0) as file:
+            for number, line in enumerate(file, start=1):
+                if _NOT_TEXT.search(line):
+                    raise ExonymError(f"{path}, line {number}: this is not {encoding} text. {remedy}")
+                yield line.removesuffix("\n").removesuffix("\r")
+    except UnicodeError as error:
+        raise ExonymError(f"{path} is not {encoding} text. {remedy}") from error
+    except FileNotFoundError as error:
+        raise ExonymError(f"{path} does not exist. Check the path.") from error
+    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+        raise ExonymError(f"{path} cannot be read ({error}). Check that it is a whole file.") from error
+
+
+def write_lines(path: Path, lines: Iterable[str]) -> int:
+    """Write UTF-8 lines, all or none, and return how many there were."""
+    written = 0
+    with replacing(path) as scratch, xopen(scratch, "wt", encoding="utf-8", newline="", threads=0) as file:
+        for line in lines:
+            file.write(f"{line}\n")
+            written += 1
+    return written

@@ -1,0 +1,62 @@
+"""Which entities bear a name."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from ..core.graphs import Entity, Graph, split_qualifier
+from .folding import fold
+from .tokens import Tokeniser
+
+
+@dataclass(frozen=True)
+class NameIndex:
+    graph: Graph
+    tokeniser: Tokeniser
+    bearers: dict[str, list[int]]
+    """The entities of each key."""
+
+    def resolve(self, text: str) -> list[int]:
+        """Return the entities that an id, a name or a title such as "Titan (moon)" may mean."""
+        entities, identifier = self.graph.entities, text.removeprefix("<").removesuffix(">")
+        if identifier in self.graph.index:
+            return [self.graph.index[identifier]]
+        if found := self.bearers.get(self.tokeniser.key(text)):
+            return found
+        name, qualifier = split_qualifier(text.replace("_", " "))
+        found = self.bearers.get(self.tokeniser.key(name), [])
+        return [number for number in found if fold(entities[number].qualifier) == fold(qualifier)]
+
+    def identify(self, text: str) -> str:
+        """Return the id of the one entity that the text means, or nothing if there are none or several."""
+        found = self.resolve(text)
+        return self.graph.entities[found[0]].id if len(found) == 1 else ""
+
+    def keys_of(self, entity: Entity) -> set[str]:
+        """Return the keys under which the corpus may mention an entity."""
+        return {self.tokeniser.key(form) for name in entity.names for form in (name, self.term(name))}
+
+    def term(self, name: str) -> str:
+        """Return a name as running text would have it: "Gem County" for "Gem County, Idaho".
+
+        What follows a comma is a disambiguator only if it names an entity, unlike "Earth, Wind & Fire".
+        """
+        head, _, tail = name.partition(", ")
+        return head if tail and self.tokeniser.key(tail) in self.bearers else name
+
+
+Names = tuple[NameIndex, NameIndex]
+"""Of the source graph and of the target graph."""
+
+
+def index_names(graph: Graph) -> NameIndex:
+    """Index names and aliases. "Gem County, Idaho" also answers to "Gem County", if nothing else does."""
+    tokeniser = Tokeniser(graph.language)
+    full: defaultdict[str, list[int]] = defaultdict(list)
+    cut: defaultdict[str, list[int]] = defaultdict(list)
+    for number, entity in enumerate(graph.entities):
+        for key in dict.fromkeys(map(tokeniser.key, entity.names)):
+            full[key].append(number)
+        if ", " in entity.name:
+            cut[tokeniser.key(entity.name.partition(", ")[0])].append(number)
+    bearers = {key: found for key, found in (cut | full).items() if any(map(str.isalnum, key))}
+    return NameIndex(graph, tokeniser, bearers)

@@ -1,0 +1,75 @@
+"""Splitting text into folded words that remember where they stood."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+
+import ipadic
+import MeCab
+import regex
+
+from ..core.languages import base_language
+from .folding import Origins, fold, fold_with_origins
+
+_WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+|\S")
+# With no segmenter for these languages, each letter with its marks is a token.
+_LETTERWISE = {"bo", "dz", "km", "lo", "my", "th"}
+_LETTER = regex.compile(r"[a-z0-9]+|(?!\s)\X")
+_SEGMENTERS_SPACE = regex.compile(r"(?<=\P{ASCII}) | (?=\P{ASCII})")
+_CHINESE = {"zh", "yue", "cmn"}
+
+
+@dataclass(frozen=True, slots=True)
+class Tokens:
+    words: list[str]
+    _folded: str
+    _origins: Origins
+
+    def spans(self) -> list[tuple[int, int]]:
+        """Return each word's character offsets in the raw text."""
+        spans, stop = [], 0
+        for word in self.words:
+            start = self._folded.index(word, stop)
+            stop = start + len(word)
+            spans.append((self._origins.starts[start], self._origins.stops[stop - 1]))
+        return spans
+
+
+@dataclass(frozen=True)
+class Tokeniser:
+    language: str
+
+    @property
+    def joiner(self) -> str:
+        """What the language writes between two words."""
+        return "" if base_language(self.language) in {"ja", *_CHINESE, *_LETTERWISE} else " "
+
+    def split(self, text: str) -> list[str]:
+        """Split text as it stands, without folding it."""
+        return _splitter(self.language)(text)
+
+    def close_up(self, text: str) -> str:
+        """Take out the spaces that a segmenter puts between the words of a script that has none."""
+        return text if self.joiner else _SEGMENTERS_SPACE.sub("", text)
+
+    def tokenise(self, text: str) -> Tokens:
+        folded, origins = fold_with_origins(text)
+        return Tokens(self.split(folded), folded, origins)
+
+    def key(self, name: str) -> str:
+        """Return the form in which a name is looked up: its folded words, joined."""
+        folded = fold(name)
+        return self.joiner.join(self.split(folded) if self.joiner else folded.split())
+
+
+@cache
+def _splitter(language: str) -> Callable[[str], list[str]]:
+    language = base_language(language)
+    if language == "ja":
+        tagger = MeCab.Tagger(f"{ipadic.MECAB_ARGS} -Owakati")
+        return lambda text: tagger.parse(text).split()
+    if language in _CHINESE:
+        import rjieba  # Loads its dictionary on import.
+
+        return lambda text: " ".join(rjieba.cut(text)).split()
+    return (_LETTER if language in _LETTERWISE else _WORD).findall
