@@ -1,0 +1,77 @@
+"""What one file asserts about a graph, and the entities that follow from it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from sys import intern
+
+from ..core.errors import ExonymError
+from ..core.graphs import SAME_AS, Entity, split_qualifier
+from ..core.languages import base_language
+from ..core.progress import Step
+from .names import titles_from_ids
+from .predicates import predicate_rank
+from .settings import GraphSettings
+from .statements import read_statements
+
+# Neo4j's index keys hold about 8 kB, and a character takes up to 4 bytes.
+LONGEST_NAME = 1500
+
+Edge = tuple[str, str, str]
+Fact = tuple[str, str]
+"""A predicate and a literal value. Labels are facts too."""
+
+
+@dataclass(frozen=True)
+class Contents:
+    edges: set[Edge] = field(default_factory=set)
+    facts: dict[str, set[Fact]] = field(default_factory=dict)
+    """Every entity that the file mentions, with its facts."""
+    titles: dict[str, str] = field(default_factory=dict)
+    """What the readable ids spell."""
+
+
+def read_contents(path: Path, language: str, settings: GraphSettings, step: Step) -> Contents:
+    """Read a whole file before anything is stored, so that a fault in its last line costs nothing."""
+    contents = Contents()
+    ours = ("", "mul", base_language(language))
+    labels = (*settings.name_predicates, *settings.alias_predicates)
+    for subject, predicate, value, tag in step.track(read_statements(path, settings, step)):
+        if tag is not None and base_language(tag) not in ours:
+            step.count("literals in other languages")
+            continue
+        facts = contents.facts.setdefault(subject := intern(subject), set())
+        if predicate_rank(predicate, [SAME_AS]) is not None:
+            facts.add((SAME_AS, value))
+        elif tag is None:
+            contents.facts.setdefault(value := intern(value), set())
+            contents.edges.add((subject, intern(predicate), value))
+        elif len(value) > LONGEST_NAME and predicate_rank(predicate, labels) is not None:
+            step.count(f"labels over {LONGEST_NAME:,} characters")
+        else:
+            # "mul" is Wikidata's default for all languages, so it yields to a label in ours.
+            facts.add((intern(f"{predicate}@mul" if tag == "mul" else predicate), value.replace("\0", "")))
+    for identifier in contents.facts:
+        if len(identifier) > LONGEST_NAME or "\0" in identifier:
+            raise ExonymError(
+                f"{path}: the id {identifier[:60]!r} holds NUL or is over {LONGEST_NAME:,} long."
+            )
+    contents.titles.update(titles_from_ids(contents.facts))
+    return contents
+
+
+def describe(identifier: str, title: str, facts: Iterable[Fact], settings: GraphSettings) -> Entity:
+    """Name an entity by its best label, or else by its id's title. Its other labels are aliases."""
+    ranked, aliases, literals = [], [], []
+    for predicate, value in sorted(set(facts)):
+        bare = predicate.removesuffix("@mul")
+        if (rank := predicate_rank(bare, settings.name_predicates)) is not None:
+            ranked.append((bare != predicate, rank, value))
+        elif predicate_rank(bare, settings.alias_predicates) is not None:
+            aliases.append(value)
+        else:
+            literals.append((bare, value))
+    labels = [value for *_, value in sorted(ranked) if value.strip()] or [title]
+    name, qualifier = split_qualifier(labels[0])
+    others = {split_qualifier(label)[0] for label in (*labels[1:], *aliases)} - {name, ""}
+    return Entity(identifier, name, qualifier, tuple(sorted(others)), tuple(literals))

@@ -1,0 +1,41 @@
+"""What an entity is called: from its labels, or else from a readable id."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from urllib.parse import unquote
+
+_IRI = re.compile(r"[a-z][a-z0-9+.-]*://|urn:", re.IGNORECASE)
+# After these folders a slash is part of the title, as in AC/DC.
+_TITLE = re.compile(r"[^/]*//[^/]+/(?:[^/]+/)*?(?:resource|wiki)/")
+_CODE = re.compile(r"[A-Za-z0-9_.:/-]*[0-9][A-Za-z0-9_.:/-]*")
+_WORDY = re.compile(r"[A-Za-z]{2,}_[A-Za-z][a-z]+")
+_DIGEST = re.compile(r"(?=.*[0-9])[0-9a-f-]{16,}", re.IGNORECASE)
+
+
+def split_id(identifier: str) -> tuple[str, str]:
+    """Split an id into its namespace and local part. A plain key has no namespace."""
+    if not _IRI.match(identifier):
+        return "", identifier
+    if title := _TITLE.match(identifier):
+        return title[0], identifier[title.end() :]
+    trimmed = identifier.rstrip("/#")
+    cut = max(map(trimmed.rfind, "/#" if "//" in trimmed else ":")) + 1
+    return trimmed[:cut], trimmed[cut:]
+
+
+def titles_from_ids(identifiers: Iterable[str]) -> dict[str, str]:
+    """Return the title that each readable id spells out, and nothing for opaque ones.
+
+    "U2" and "1984" are titles among words, but codes among codes, so each namespace votes.
+    """
+    parts = {identifier: split_id(identifier) for identifier in identifiers}
+    codes = {local for _, local in parts.values() if _CODE.fullmatch(local) and not _WORDY.search(local)}
+    lead: Counter[str] = Counter()
+    for namespace, local in parts.values():
+        lead[namespace] += 1 if local in codes else -1
+    return {
+        identifier: (unquote(local) if namespace else local).replace("_", " ").replace("\0", "")
+        for identifier, (namespace, local) in parts.items()
+        if not (local in codes and lead[namespace] > 0) and not _DIGEST.fullmatch(local)
+    }

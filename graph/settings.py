@@ -1,0 +1,37 @@
+"""Settings for reading and embedding graphs."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from ..core.checks import require_positive
+
+_SKOS = "http://www.w3.org/2004/02/skos/core#"
+
+
+@dataclass(frozen=True)
+class GraphSettings:
+    """A predicate is given by its whole IRI, or by its last part."""
+
+    name_predicates: tuple[str, ...] = (f"{_SKOS}prefLabel", "http://www.w3.org/2000/01/rdf-schema#label")
+    """Labels that give an entity's name, best first. Its other labels become aliases."""
+    alias_predicates: tuple[str, ...] = (f"{_SKOS}altLabel", f"{_SKOS}hiddenLabel")
+    literal_relations: tuple[str, ...] = ()
+    """In TSV and CSV files, the relations whose object is a value and not an entity."""
+    skip_malformed: bool = False
+    """Count the malformed lines of N-Triples, TSV and CSV files, instead of stopping at the first."""
+    encoding: str = "utf-8"
+
+
+@dataclass(frozen=True)
+class EmbeddingSettings:
+    model: Literal["TransE", "TransH", "TransR", "TransD"] = "TransE"
+    dimension: int = 48
+    epochs: int = 60
+    negatives: int = 8
+    """Corrupted triples for each true one."""
+    margin: float = 1.0
+    learning_rate: float = 0.01
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        require_positive(self, "dimension", "epochs", "negatives", "margin", "learning_rate")

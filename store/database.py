@@ -1,0 +1,83 @@
+"""One project's schema in a Postgres database."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import psycopg
+from psycopg import sql
+from sqlalchemy import Column, Executable, Row, Select, StaticPool, Table, create_engine, func, select
+from sqlalchemy.exc import DBAPIError
+
+_PAGE = 20_000
+
+
+class Database:
+    def __init__(self, driver: psycopg.Connection, project: str) -> None:
+        self.schema = f"exonym_{project}"
+        # The rest of the path stays, since that is where the `vector` type is found.
+        prepend = "SELECT set_config('search_path', %s || ', ' || current_setting('search_path'), false)"
+        driver.execute(prepend, [self.schema])
+        driver.autocommit = False
+        self.driver = driver
+        engine = create_engine("postgresql+psycopg://", creator=lambda: driver, poolclass=StaticPool)
+        self.connection = engine.connect()
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Make the block all or nothing. Inside another transaction, it is simply part of that one."""
+        if self.connection.in_transaction():
+            yield
+            return
+        try:
+            with self.connection.begin():
+                yield
+        except DBAPIError as error:
+            raise error.orig or error from None
+
+    def execute(self, statement: Executable) -> Sequence[Row[Any]]:
+        with self.transaction():
+            result = self.connection.execute(statement)
+            return result.all() if result.returns_rows else []
+
+    def pages(self, query: Select[Any], key: Column[Any]) -> Iterator[Row[Any]]:
+        """Stream a query in order of its first column, `key`, holding no transaction open in between."""
+        query = query.order_by(key).limit(_PAGE)
+        page = self.execute(query)
+        while page:
+            yield from page
+            page = self.execute(query.where(key > page[-1][0]))
+
+    def copy(self, table: Table, rows: Iterable[Sequence[Any]]) -> None:
+        """Append rows, which hold every column in order, by binary COPY."""
+        statement = sql.SQL("COPY {} ({}) FROM STDIN (FORMAT BINARY)").format(
+            sql.Identifier(self.schema, table.name), sql.SQL(", ").join(map(sql.Identifier, table.c.keys()))
+        )
+        with self.transaction(), self.driver.cursor() as cursor, cursor.copy(statement) as copy:
+            copy.set_types([column.type.compile(self.connection.dialect).lower() for column in table.c])
+            for row in rows:
+                copy.write_row(row)
+
+    def replace(self, table: Table, rows: Iterable[Sequence[Any]]) -> None:
+        with self.transaction():
+            self.execute(table.delete())
+            self.copy(table, rows)
+            self.driver.execute(sql.SQL("ANALYZE {}").format(sql.Identifier(self.schema, table.name)))
+
+    def lock(self, on_wait: Callable[[], None]) -> None:
+        """Exclude other commands, on any machine. The lock ends with the connection, so none goes stale."""
+        key, waited = func.hashtextextended(self.schema, 0), False
+        while not self.execute(select(func.pg_try_advisory_lock(key)))[0][0]:
+            if not waited:
+                on_wait()
+            waited = True
+            time.sleep(0.5)
+
+    def close(self) -> None:
+        """Give the connection back as it came."""
+        if not self.driver.closed:
+            self.connection.close()
+            self.driver.autocommit = True
+            self.driver.execute("RESET search_path")
+            self.driver.execute("SELECT pg_advisory_unlock_all()")

@@ -1,0 +1,61 @@
+"""What the corpus says about names: mentions, phrase pairs and usage."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import astuple
+
+from sqlalchemy import Table, func, select
+
+from ..core.evidence import Context, Rendering, Translation, Usage
+from .database import Database
+from .tables import aligned_mentions, corpus_entities, sentences, usages
+
+
+def replace_translations(database: Database, table: Table, translations: Iterable[Translation]) -> None:
+    database.replace(table, map(astuple, translations))
+
+
+def read_translations(database: Database, table: Table) -> list[Translation]:
+    return [Translation(*row) for row in database.execute(select(table).order_by("source", "target"))]
+
+
+def replace_usages(database: Database, found: Iterable[Usage]) -> None:
+    database.replace(usages, map(astuple, found))
+
+
+def read_usages(database: Database) -> dict[str, Usage]:
+    return {
+        key: Usage(key, mentions, case, [Rendering(*rendering) for rendering in renderings])
+        for key, mentions, case, renderings in database.execute(select(usages))
+    }
+
+
+def mentioned_entities(database: Database, language: str) -> set[str]:
+    """Return the ids of the K+D entities."""
+    query = select(corpus_entities.c.entity).where(corpus_entities.c.language == language)
+    return {entity for (entity,) in database.execute(query)}
+
+
+def read_contexts(
+    database: Database, names: Collection[tuple[str, str]], most: int
+) -> dict[tuple[str, str], list[Context]]:
+    """Return, for each of these pairs of names, up to `most` of the sentences in which they are aligned."""
+    a = aligned_mentions.c
+    place = func.row_number().over(
+        partition_by=(a.source, a.target), order_by=(func.hashint4(a.sentence), a.source_start)
+    )
+    ranked = select(aligned_mentions, place.label("place")).subquery()
+    query = (
+        select(ranked, sentences.c.source.label("source_text"), sentences.c.target.label("target_text"))
+        .join(sentences, (sentences.c.split == "train") & (sentences.c.line == ranked.c.sentence))
+        .where(ranked.c.place <= most)
+        .order_by(ranked.c.place)
+    )
+    contexts: defaultdict[tuple[str, str], list[Context]] = defaultdict(list)
+    for row in database.execute(query):
+        if (row.source, row.target) in names:
+            spans = (row.source_start, row.source_stop), (row.target_start, row.target_stop)
+            contexts[row.source, row.target].append(
+                Context(row.sentence, row.source_text, row.target_text, *spans)
+            )
+    return dict(contexts)

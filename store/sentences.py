@@ -1,0 +1,56 @@
+"""The corpus."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from typing import Literal
+
+from sqlalchemy import Integer, any_, exists, func, literal, select, tuple_
+from sqlalchemy.dialects.postgresql import ARRAY
+
+from ..corpus.parallel import SentencePair
+from .database import Database
+from .tables import sentences
+
+Split = Literal["train", "dev", "test"]
+
+_TRAINING = sentences.c.split == "train"
+_COLUMNS = select(sentences.c.line, sentences.c.source, sentences.c.target)
+
+
+def replace_sentences(database: Database, splits: Mapping[Split, Iterable[SentencePair]]) -> None:
+    rows = ((split, p.line, p.source, p.target) for split, pairs in splits.items() for p in pairs)
+    database.replace(sentences, rows)
+
+
+def read_sentences(database: Database, split: Split) -> Iterator[SentencePair]:
+    rows = database.pages(_COLUMNS.where(sentences.c.split == split), sentences.c.line)
+    return (SentencePair(*row) for row in rows)
+
+
+def training_pairs_at(database: Database, lines: Collection[int]) -> dict[int, SentencePair]:
+    wanted = sentences.c.line == any_(literal(list(lines), ARRAY(Integer)))
+    return {row.line: SentencePair(*row) for row in database.execute(_COLUMNS.where(_TRAINING, wanted))}
+
+
+def count_sentences(database: Database) -> dict[str, int]:
+    return {
+        split: n for split, n in database.execute(select(sentences.c.split, func.count()).group_by("split"))
+    }
+
+
+def hold_out(database: Database, size: int, earlier: Collection[SentencePair]) -> int:
+    """Move training pairs to the dev set, and return how many further copies of them were deleted.
+
+    The earlier dev set is kept if most of it is still there, so that scores stay comparable.
+    """
+    text = tuple_(sentences.c.source, sentences.c.target)
+    firsts = select(func.min(sentences.c.line)).where(_TRAINING).group_by(*text.clauses)
+    kept = database.execute(firsts.where(text.in_([(pair.source, pair.target) for pair in earlier])))
+    if 2 * len(kept) <= len(earlier):
+        kept = database.execute(
+            firsts.order_by(func.md5(sentences.c.source + sentences.c.target)).limit(size)
+        )
+    chosen = sentences.c.line.in_([line for (line,) in kept])
+    database.execute(sentences.update().where(_TRAINING, chosen).values(split="dev"))
+    dev = sentences.alias()
+    copied = exists().where(dev.c.split == "dev", tuple_(dev.c.source, dev.c.target) == text)
+    return len(database.execute(sentences.delete().where(_TRAINING, copied).returning(sentences.c.line)))

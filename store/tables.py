@@ -1,0 +1,194 @@
+"""The tables. Each project has a schema of its own, so their names are not qualified."""
+
+from typing import Any
+
+from pgvector.sqlalchemy import VECTOR
+from sqlalchemy import (
+    REAL,
+    Boolean,
+    Column,
+    DateTime,
+    Double,
+    ForeignKey,
+    Identity,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    func,
+)
+from sqlalchemy.dialects.postgresql import ARRAY, JSONB
+
+metadata = MetaData()
+
+
+def _key(name: str, kind: Any, *rest: Any) -> Column[Any]:
+    return Column(name, kind, *rest, primary_key=True)
+
+
+def _required(kind: Any, *names: str) -> list[Column[Any]]:
+    return [Column(name, kind, nullable=False) for name in names]
+
+
+def _run() -> Column[Any]:
+    return _key("run", Integer, ForeignKey("runs.id", ondelete="CASCADE"))
+
+
+def _now(name: str) -> Column[Any]:
+    return Column(name, DateTime(timezone=True), nullable=False, server_default=func.now())
+
+
+project = Table("project", metadata, _key("id", Text), _now("created_at"))
+
+steps = Table(
+    "steps",
+    metadata,
+    _key("name", Text),
+    *_required(Text, "fingerprint"),
+    *_required(JSONB, "counts"),
+    _now("finished_at"),
+)
+
+# A copy of the names in Neo4j, so that the commands that only read need not start it.
+entities = Table(
+    "entities",
+    metadata,
+    _key("language", Text),
+    _key("id", Text),
+    *_required(Text, "name", "qualifier"),
+    *_required(ARRAY(Text), "aliases"),
+    *_required(Integer, "degree"),
+)
+
+# `line` is the line of the file that the pair came from: for a held-out dev set, the training file.
+sentences = Table(
+    "sentences", metadata, _key("split", Text), _key("line", Integer), *_required(Text, "source", "target")
+)
+
+# In the next five tables, a name is given by its folded key, and a sentence by its training line.
+mentions = Table(
+    "mentions",
+    metadata,
+    *_required(Text, "language", "name"),
+    *_required(Integer, "sentence", "start", "stop"),
+)
+
+aligned_mentions = Table(
+    "aligned_mentions",
+    metadata,
+    *_required(Text, "source", "target"),
+    *_required(Integer, "sentence", "source_start", "source_stop", "target_start", "target_stop"),
+)
+
+name_translations, word_translations = (
+    Table(
+        name,
+        metadata,
+        *_required(Text, "source", "target"),
+        *_required(Integer, "count"),
+        *_required(Double, "forward", "backward"),
+    )
+    for name in ("name_translations", "word_translations")
+)
+
+usages = Table(
+    "usages",
+    metadata,
+    *_required(Text, "name"),
+    *_required(Integer, "mentions"),
+    *_required(Double, "letter_case"),
+    *_required(JSONB, "renderings"),
+)
+
+corpus_entities = Table("corpus_entities", metadata, *_required(Text, "language", "entity"))
+
+CORPUS_EVIDENCE = (mentions, aligned_mentions, name_translations, word_translations, usages, corpus_entities)
+
+runs = Table(
+    "runs",
+    metadata,
+    _key("id", Integer, Identity()),
+    *_required(Text, "method", "files", "inputs", "request"),
+    *_required(JSONB, "settings", "summary"),
+    *_required(Boolean, "is_current"),
+    _now("created_at"),
+)
+Index("one_current_run", runs.c.is_current, unique=True, postgresql_where=runs.c.is_current)
+
+seeds = Table(
+    "seeds",
+    metadata,
+    _run(),
+    _key("source_id", Text),
+    _key("target_id", Text),
+    *_required(Double, "probability"),
+    *_required(Text, "origin"),
+)
+
+pairs = Table(
+    "pairs",
+    metadata,
+    _run(),
+    _key("source_id", Text),
+    _key("target_id", Text),
+    *_required(Text, "source", "target", "origin"),
+    Column("confidence", Double),
+    Column("distance", Double),
+    *_required(Boolean, "accepted"),
+    *_required(Text, "via"),
+    *_required(JSONB, "evidence"),
+)
+
+# Every source entity, with its likeliest partners, best first.
+candidates = Table(
+    "candidates",
+    metadata,
+    _run(),
+    _key("source_id", Text),
+    *_required(ARRAY(Text), "target_ids"),
+    *_required(ARRAY(REAL), "scores"),
+)
+
+# Runs share a space when its fingerprint is the same, so that a graph is embedded only once.
+spaces = Table(
+    "spaces",
+    metadata,
+    _key("id", Integer, Identity()),
+    Column("fingerprint", Text, nullable=False, unique=True),
+    *_required(Text, "language", "model"),
+    *_required(Integer, "dimension"),
+)
+
+run_spaces = Table(
+    "run_spaces",
+    metadata,
+    _run(),
+    _key("role", Text),
+    _key("language", Text),
+    Column("space", Integer, ForeignKey("spaces.id"), nullable=False),
+)
+
+embeddings = Table(
+    "embeddings", metadata, _key("space", Integer), _key("entity", Text), *_required(VECTOR(), "vector")
+)
+
+pseudo_pairs = Table(
+    "pseudo_pairs",
+    metadata,
+    *_required(Integer, "run"),
+    _key("id", Integer),
+    *_required(Integer, "sentence"),
+    *_required(Text, "seed_source_id", "seed_target_id", "source_id", "target_id", "source", "target"),
+)
+
+# Only ever appended to: a later decision overrides an earlier one without erasing it.
+reviews = Table(
+    "reviews",
+    metadata,
+    _key("id", Integer, Identity()),
+    *_required(Text, "decision", "source_id", "target_id", "source", "target", "correction"),
+    _now("made_at"),
+)
+
+review_samples = Table("review_samples", metadata, _run(), _key("source_id", Text), _key("target_id", Text))

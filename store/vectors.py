@@ -1,0 +1,74 @@
+"""Embeddings, in pgvector."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+from pgvector.psycopg import register_vector
+from sqlalchemy import func, select
+from sqlalchemy.dialects.postgresql import insert
+
+from ..core.graphs import Graph
+from .database import Database
+from .tables import embeddings, run_spaces, spaces
+
+# graph: one graph embedded on its own. shared: where a method compares the two graphs.
+Role = Literal["graph", "shared"]
+
+
+def find_space(database: Database, fingerprint: str) -> int | None:
+    rows = database.execute(select(spaces.c.id).where(spaces.c.fingerprint == fingerprint))
+    return rows[0].id if rows else None
+
+
+def store_space(database: Database, fingerprint: str, model: str, graph: Graph, vectors: NDArray) -> int:
+    """Store (entities, dimension) vectors. A row of zeros means that the entity has none."""
+    values = {"fingerprint": fingerprint, "language": graph.language, "model": model}
+    with database.transaction():
+        register_vector(database.driver)
+        created = spaces.insert().values(**values, dimension=vectors.shape[1]).returning(spaces.c.id)
+        space = database.execute(created)[0].id
+        present = np.flatnonzero(vectors.any(axis=1))
+        database.copy(embeddings, ((space, graph.entities[i].id, vectors[i]) for i in present))
+    return space
+
+
+def read_space(database: Database, space: int, graph: Graph) -> NDArray[np.float32]:
+    """Return (entities, dimension), with zeros for the entities that have no vector."""
+    dimension = database.execute(select(spaces.c.dimension).where(spaces.c.id == space))[0].dimension
+    vectors = np.zeros((len(graph), dimension), np.float32)
+    query = select(embeddings.c.entity, func.vector_send(embeddings.c.vector)).where(
+        embeddings.c.space == space
+    )
+    for entity, sent in database.pages(query, embeddings.c.entity):
+        vectors[graph.index[entity]] = np.frombuffer(sent, ">f4", offset=4)
+    return vectors
+
+
+def attach_spaces(
+    database: Database, run: int, role: Role, languages: Sequence[str], ids: Sequence[int]
+) -> None:
+    for language, space in zip(languages, ids, strict=True):
+        row = insert(run_spaces).values(run=run, role=role, language=language, space=space)
+        database.execute(row.on_conflict_do_update(constraint=run_spaces.primary_key, set_={"space": space}))
+
+
+def nearest(
+    database: Database, run: int, role: Role, entity: str, languages: tuple[str, str], count: int
+) -> list[tuple[str, float]]:
+    """Return the entities of the second language closest to an entity of the first, by an exact scan."""
+    own, other = (
+        select(run_spaces.c.space).filter_by(run=run, role=role, language=language).scalar_subquery()
+        for language in languages
+    )
+    anchor = embeddings.alias()
+    distance = embeddings.c.vector.l2_distance(anchor.c.vector)
+    query = (
+        select(embeddings.c.entity, distance)
+        .join(anchor, (anchor.c.space == own) & (anchor.c.entity == entity))
+        .where(embeddings.c.space == other, (embeddings.c.space != own) | (embeddings.c.entity != entity))
+        .order_by(distance)
+        .limit(count)
+    )
+    return [(found, float(apart)) for found, apart in database.execute(query)]
