@@ -53,13 +53,14 @@ def fetch_jars(java: Java, coordinates: str, folder: Path, downloads: Path, step
                     step.done += 1
                     step.note = f"{step.done:.0f} files"
                 elif line.startswith("[ERROR]"):
-                    errors.append(line.removeprefix("[ERROR]").partition("-> [Help")[0])
+                    errors.append(line.removeprefix("[ERROR]"))
         except BaseException:
             maven.kill()
             raise
     if maven.returncode:
+        cause = " ".join(("".join(errors) or line).partition("-> [Help")[0].split()).rstrip(".")
         raise FetchError(
-            f"{(errors[0] if errors else line).strip().rstrip('.')}. Check that Maven's repository can be "
+            f"{cause}. Check that Maven's repository can be "
             "reached (~/.m2/settings.xml names a mirror or a proxy, and SSL_CERT_FILE its certificate), "
             "or give the URL of a server of your own."
         )

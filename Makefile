@@ -1,0 +1,43 @@
+PYTHON ?= python3
+# `make demo TORCH=cpu` installs torch without CUDA, which saves several gigabytes on Linux.
+TORCH ?=
+
+BIN := .venv/bin
+INSTALLED := .venv/installed$(if $(TORCH),-$(TORCH))
+
+.PHONY: install demo test lint constraints
+
+install: $(INSTALLED)
+
+demo: $(INSTALLED)
+	$(BIN)/exonym demo demo
+
+test: $(INSTALLED)
+	$(BIN)/pytest
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/pyright
+	$(BIN)/lint-imports
+
+# Keeps the pins that still fit; UPGRADE=--upgrade moves them all. Each build of torch picks its own
+# GPU libraries, so those are left out.
+constraints: | $(BIN)/uv
+	cp constraints.txt .venv/constraints.txt
+	$(BIN)/uv pip compile --quiet --python $(BIN)/python --extra dev --no-header --no-annotate $(UPGRADE) \
+		--output-file .venv/constraints.txt pyproject.toml
+	grep -Ev '^(nvidia-|cuda-|triton=)' .venv/constraints.txt > constraints.txt
+
+# Without bytecode, every Ray worker may compile torch again.
+$(INSTALLED): pyproject.toml constraints.txt | $(BIN)/uv
+	$(BIN)/uv pip install --python $(BIN)/python --compile-bytecode --constraint constraints.txt \
+		$(if $(TORCH),--torch-backend $(TORCH)) --editable '.[dev]'
+	touch $@
+
+$(BIN)/uv:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
+		"Exonym needs Python 3.11 or later. Name one: make PYTHON=python3.12")'
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	test -x $(BIN)/pip || $(BIN)/python -m ensurepip
+	$(BIN)/python -m pip install --quiet 'uv>=0.8'
