@@ -1,0 +1,55 @@
+import math
+
+import pytest
+import torch
+from torch.nn.utils.rnn import pad_sequence
+
+from exonym.nmt.search import beam_search, longest_output
+from exonym.nmt.subwords import END, FIRST_TEXT_ID, MARKERS, START
+
+SOURCES = [
+    torch.tensor([*ids, END]) for ids in ([12], [13, 20, 14, 23], [15, 15], [22, 21, 20], [19], [17, 12])
+]
+
+
+@torch.no_grad()
+def slow_search(network, source, beam):
+    """One sentence, one hypothesis at a time, with no cache."""
+    alive, ended, limit = [(0.0, [])], [], int(longest_output(torch.tensor(len(source))))
+    for length in range(1, limit + 1):
+        longer, endings = [], []
+        for score, ids in alive:
+            steps = network.logits(network(source[None], torch.tensor([[START, *ids]]))[0, -1]).log_softmax(0)
+            longer += [(score + float(steps[t]), [*ids, t]) for t in range(FIRST_TEXT_ID, len(steps))]
+            endings += [(score + float(steps[END]), ids)] if ids else []
+        alive, leaders = sorted(longer, reverse=True)[:beam], sorted(longer + endings, reverse=True)[:beam]
+        ended += [
+            (score / length, ids) for score, ids in endings if (score, ids) in leaders or length == limit
+        ]
+        if len(ended) >= beam and max(ended)[0] >= alive[0][0] / length:
+            break
+    return max(ended)[1]
+
+
+def test_cached_states_equal_uncached_ones(network):
+    source, previous = pad_sequence(SOURCES, batch_first=True), torch.randint(12, 24, (len(SOURCES), 7))
+    decoding = network.start(source)
+    cached = torch.cat([decoding.advance(previous[:, [place]]) for place in range(7)], dim=1)
+    torch.testing.assert_close(cached, network(source, previous), atol=1e-5, rtol=0)
+
+
+@pytest.mark.parametrize("beam", [1, 3])
+def test_batched_search_equals_the_slow_one(network, beam):
+    # Left as they are, tied random weights only repeat the last token.
+    network.embedding.weight.data *= 0.2
+    outputs = beam_search(network, pad_sequence(SOURCES, batch_first=True), beam)
+    assert outputs == [slow_search(network, source, beam) for source in SOURCES]
+    assert len({len(ids) for ids in outputs}) > 2
+
+
+@pytest.mark.parametrize("favourite", [END, FIRST_TEXT_ID - len(MARKERS)])
+@pytest.mark.parametrize("beam", [1, 50])
+def test_output_is_never_empty_or_a_marker(network, favourite, beam):
+    network.decoder_norm.bias.data += 10 * math.sqrt(32) * network.embedding.weight.data[favourite]
+    for ids in beam_search(network, pad_sequence(SOURCES[:2], batch_first=True), beam):
+        assert min(ids) >= FIRST_TEXT_ID

@@ -1,0 +1,97 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+
+from exonym import ExonymError
+from exonym.nmt.checkpoint import Position, load_checkpoint, save_checkpoint
+from exonym.nmt.dataset import Pairs, Sentences
+from exonym.nmt.learner import Learner
+from exonym.nmt.schedule import budget_spent, learning_rate
+from exonym.nmt.settings import TrainingSettings
+from exonym.nmt.team import Team
+from exonym.nmt.training import FEWEST_DEV_PAIRS, train
+from exonym.nmt.transformer import Transformer
+
+CPU = torch.device("cpu")
+
+
+def for_steps(steps, **more):
+    return TrainingSettings(steps=steps, minutes=None, **more)
+
+
+def unlearnable(pairs):
+    """Dev pairs of a subword that training never shows, so that their loss only rises."""
+    sentences = Sentences.pack([[20] * 5] * pairs)
+    return Pairs(sentences, sentences, np.ones(pairs, np.int32))
+
+
+def test_resuming_is_exact(data, recipe, tmp_path):
+    recipe, settings = replace(recipe, dropout=0.2), for_steps(14, checkpoint_minutes=1e-9)
+
+    def save(checkpoint):
+        save_checkpoint(checkpoint, tmp_path / str(checkpoint.position.steps))
+
+    whole = train(data, recipe, settings, CPU, on_checkpoint=save)
+    assert whole.position.epoch > 0
+    for steps in (3, 11, 14):
+        resumed = train(data, recipe, settings, CPU, resume=load_checkpoint(tmp_path / str(steps)))
+        assert replace(resumed.position, seconds=0) == replace(whole.position, seconds=0)
+        for group in ("weights", "best_weights", "optimiser"):
+            torch.testing.assert_close(getattr(resumed, group), getattr(whole, group), atol=0, rtol=0)
+
+
+def test_time_already_spent_counts_against_the_budget(data, recipe):
+    begun = train(data, recipe, for_steps(1), CPU)
+    late = replace(begun, position=Position(steps=1, seconds=3599.8))
+    ended = train(
+        data, recipe, TrainingSettings(minutes=60, steps=1000, patience=0), CPU, resume=late
+    ).position
+    assert 1 < ended.steps < 1000
+    assert ended.seconds >= 3600
+
+
+def test_early_stopping_keeps_the_best_weights(data, recipe):
+    data, recipe = replace(data, dev=unlearnable(FEWEST_DEV_PAIRS)), replace(recipe, label_smoothing=0)
+    final = train(data, recipe, for_steps(200, patience=2), CPU)
+    assert final.position.steps < 200
+    assert final.position.validations_since_best == 2
+    network = Transformer(recipe.architecture, data.vocabulary_size)
+    network.load_state_dict(final.kept_weights)
+    loss = Learner(network, recipe, Team(CPU)).validate(data.dev)
+    assert loss == final.position.best_dev_loss < final.position.dev_loss
+
+
+@pytest.mark.parametrize(("dev_pairs", "patience"), [(0, 1), (3, 1), (50, 0), (50, None)])
+def test_without_patience_or_enough_dev_pairs_every_step_is_run(data, recipe, dev_pairs, patience):
+    data = replace(data, dev=unlearnable(dev_pairs))
+    final = train(data, replace(recipe, validation_steps=1), for_steps(8, patience=patience), CPU)
+    assert final.position.steps == 8
+    assert bool(final.best_weights) == (dev_pairs == 50)
+
+
+def test_divergence_is_an_error_and_is_not_saved(data, recipe):
+    saved = []
+    with pytest.raises(ExonymError, match="Lower `learning_rate`"):
+        train(data, replace(recipe, learning_rate=1e30), for_steps(5), CPU, on_checkpoint=saved.append)
+    assert not saved
+
+
+def test_a_timed_run_and_one_of_as_many_steps_share_a_schedule(recipe):
+    def rates(settings):
+        return [learning_rate(recipe, step, budget_spent(settings, step, 0.6 * step)) for step in range(101)]
+
+    timed = rates(TrainingSettings(minutes=1, steps=10**6))
+    assert timed == pytest.approx(rates(for_steps(100)))
+    assert 0 == timed[100] < timed[0] < timed[60] < timed[4] == recipe.learning_rate
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [{"minutes": 0}, {"minutes": None}, {"patience": -1}, {"workers": 0}, {"dropout": 1}, {"seed": -1}],
+    ids=str,
+)
+def test_impossible_settings_are_named(wrong):
+    with pytest.raises(ValueError, match=next(iter(wrong))):
+        TrainingSettings(**wrong)
