@@ -11,6 +11,8 @@ from torch import Tensor
 from .dataset import Pairs
 from .subwords import PAD, START
 
+_LENGTH_SPREAD = 4
+
 
 @dataclass(frozen=True)
 class Batch:
@@ -52,10 +54,10 @@ def epoch_batches(pairs: Pairs, tokens: int, seed: int, epoch: int) -> list[np.n
     """The rows of each batch of one epoch. They depend on nothing but the arguments."""
     chance = np.random.default_rng([seed, epoch])
     lengths = longer_side(pairs)
-    rows = chance.permutation(np.repeat(np.arange(len(pairs)), pairs.repeats))
-    # Ordering equally long pairs by their other side leaves little padding on either.
-    surplus = pairs.source.lengths(rows) - pairs.target.lengths(rows)
-    batches = cut_batches(rows[np.lexsort((surplus, lengths[rows]))], lengths, tokens)
+    rows = np.repeat(np.arange(len(pairs)), pairs.repeats)
+    # Pairs of exactly one length tend to be of one kind, and batches of one kind teach far more slowly.
+    roughly = lengths[rows] + chance.uniform(0, _LENGTH_SPREAD, len(rows))
+    batches = cut_batches(rows[np.argsort(roughly)], lengths, tokens)
     return [batches[index] for index in chance.permutation(len(batches))]
 
 

@@ -40,10 +40,10 @@ class Recipe:
 
 PRESETS = {
     "tiny": Recipe(
-        Architecture(encoder_layers=2, decoder_layers=2, width=96, heads=4, feed_forward=256, max_length=96),
-        merges=1000,
+        Architecture(encoder_layers=1, decoder_layers=1, width=128, heads=4, feed_forward=256, max_length=96),
+        merges=2000,
         batch_tokens=1024,
-        learning_rate=4e-3,
+        learning_rate=6e-3,
         warmup_steps=100,
         validation_steps=250,
     ),
