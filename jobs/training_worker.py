@@ -13,6 +13,7 @@ from ray.util.queue import Queue
 from torch import distributed
 
 from ..nmt.checkpoint import Checkpoint, load_checkpoint, save_checkpoint
+from ..nmt.hardware import limit_kernel_caches
 from ..nmt.presets import Recipe
 from ..nmt.settings import TrainingSettings
 from ..nmt.training import Report, train
@@ -35,6 +36,7 @@ def run_worker(assignment: Assignment) -> None:
     context, device = ray.train.get_context(), get_device()
     rank, workers = context.get_world_rank(), context.get_world_size()
     torch.set_num_threads(assignment.threads)
+    limit_kernel_caches()
     if device.type == "cuda":
         torch.cuda.set_device(device)
     if assignment.rendezvous and workers > 1:

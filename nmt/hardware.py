@@ -1,5 +1,6 @@
 """Choosing a device, and the fastest arithmetic that it has."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -32,6 +33,16 @@ def training_precision(device: torch.device) -> torch.dtype:
 def tokens_per_pass(device: torch.device) -> int:
     """How much of a batch to hold at once. Transformer base needs under a megabyte for each token."""
     return torch.cuda.get_device_properties(device).total_memory >> 20 if device.type == "cuda" else 4096
+
+
+def limit_kernel_caches() -> None:
+    """Call this before a process first multiplies in bfloat16 on a CPU.
+
+    oneDNN keeps kernels for the last thousand shapes, and with batches of ever new shapes they fragment the
+    heap: the `small` preset grew by a gigabyte in 150 steps.
+    """
+    for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(cache, "64")
 
 
 @contextmanager
