@@ -1,15 +1,17 @@
 """Word alignment: a Bayesian HMM with fertility, trained by collapsed Gibbs sampling.
 
-The model is Östling and Tiedemann's (2016). The order of sampling is what makes it fast: tokens are
+The model is Östling and Tiedemann's (2016), and its last sweeps favour the links on which the two
+directions agree. The order of sampling is what makes it fast: tokens are
 visited word by word, not sentence by sentence. All the lexical counts that one word needs then fit one
 dense column, rebuilt from its current links, so there is no translation table and no hashing. Threads
 take different words and share no counts, so the result depends on the seed alone.
 """
 
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
-from itertools import pairwise
+from itertools import pairwise, product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,37 +37,51 @@ def alignable(source: Side, target: Side) -> NDArray[np.bool_]:
 
 
 def align_words(source: Side, target: Side, seed: int = 0, cpus: int = 1, map: Map = map) -> Alignment:
-    """Align in both directions at once, each on half of the CPUs."""
-    return Alignment(*map(partial(_align, (source, target), seed, max(1, cpus // 2)), (0, 1)))
+    """Align in both directions at once, each on half of the CPUs: first apart, then each heeding the other."""
+    sides = source, target
+    links = [np.full(len(side.tokens), -1, np.int16) for side in sides]
+    for phase, stages in enumerate(_schedule(len(source))):
+        links = list(map(partial(_sweep, sides, links, stages, (seed, phase), max(1, cpus // 2)), (0, 1)))
+    return Alignment(*links)
 
 
-def _align(sides: tuple[Side, Side], seed: int, threads: int, direction: int) -> NDArray[np.int16]:
+def _sweep(
+    sides: tuple[Side, Side],
+    earlier: Sequence[NDArray[np.int16]],
+    stages: Sequence[int],
+    seed: tuple[int, int],
+    threads: int,
+    direction: int,
+) -> NDArray[np.int16]:
     generated, given = sides[direction], sides[1 - direction]
+    # Copies, because Numba would compile everything again for the read-only arrays of an object store.
+    links, reverse = np.array(earlier[direction]), np.array(earlier[1 - direction])
     text = gibbs.Text(
-        np.array(given.tokens), np.array(given.offsets), np.array(generated.offsets), alignable(*sides)
+        np.array(given.tokens),
+        np.array(given.offsets),
+        np.array(generated.offsets),
+        alignable(*sides),
+        reverse,
     )
-    words = len(given.vocabulary)
-    index = gibbs.index_occurrences(text, np.array(generated.tokens), len(generated.vocabulary), words)
-    links = np.full(len(generated.tokens), -1, np.int16)
+    words, generated_words = len(given.vocabulary), len(generated.vocabulary)
+    index = gibbs.index_occurrences(text, np.array(generated.tokens), links, generated_words, words)
     cuts = np.searchsorted(index.starts[::2], np.linspace(0, index.starts[-1], 4 * threads + 1))
-    keys = np.random.default_rng([seed, direction])
+    keys = np.random.default_rng([*seed, direction])
     with ThreadPoolExecutor(threads) as pool:
-        for stage in _schedule(len(generated)):
-            # Tokens two apart are independent given the rest, so each half can be sampled in any order.
-            for parity in (0, 1):
-                model = gibbs.estimate(text, links, words, len(generated.vocabulary), stage)
-                key = int(keys.integers(2**62))
-                resample = partial(
-                    gibbs.resample, text, index, model, links.copy(), links, parity, key, stage
-                )
-                for task in [pool.submit(resample, first, stop) for first, stop in pairwise(cuts)]:
-                    task.result()
+        # Tokens two apart are independent given the rest, so each half can be sampled in any order.
+        for stage, parity in product(stages, (0, 1)):
+            model, key = gibbs.estimate(text, links, words, generated_words, stage), int(keys.integers(2**62))
+            resample = partial(gibbs.resample, text, index, model, links.copy(), links, parity, key, stage)
+            for task in [pool.submit(resample, first, stop) for first, stop in pairwise(cuts)]:
+                task.result()
     return links
 
 
-def _schedule(sentences: int) -> list[int]:
-    """Return the stage of each sweep. A sweep of a small corpus teaches less, so it gets more of them."""
-    unit = int(np.clip(1500 / np.sqrt(sentences + 1), 2, 30))
-    return (
-        [gibbs.LEXICAL] * (unit + 1) + [gibbs.JUMPS] * unit + [gibbs.FERTILITY] * (2 * unit) + [gibbs.GREEDY]
-    )
+def _schedule(sentences: int) -> list[list[int]]:
+    """Return the stages of each phase's sweeps. A sweep of a small corpus teaches less, so it gets more."""
+    unit = int(np.clip(1000 / np.sqrt(sentences + 1), 2, 20))
+    return [
+        [gibbs.LEXICAL] * 2 * unit + [gibbs.JUMPS] * unit + [gibbs.FERTILITY] * 2 * unit,
+        [gibbs.AGREEMENT] * unit,
+        [gibbs.AGREEMENT] * unit + [gibbs.GREEDY] * 2,
+    ]

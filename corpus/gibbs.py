@@ -13,13 +13,14 @@ from .prefetch import prefetch
 
 LONGEST = 400
 # Stages, each adding to the one before. The last takes the likeliest link instead of sampling one.
-LEXICAL, JUMPS, FERTILITY, GREEDY = range(4)
+LEXICAL, JUMPS, FERTILITY, AGREEMENT, GREEDY = range(5)
 
 _LEXICAL_PRIOR = np.float32(0.001)
 _NULL_PRIOR = 0.2
 _JUMP_PRIOR = 0.5
 _FERTILITY_PRIOR = 4.0
 _FERTILITIES = 8
+_AGREEMENT = np.float32(20)  # How much likelier a link is if the other direction has it too.
 _AHEAD = 6
 
 
@@ -28,6 +29,8 @@ class Text(NamedTuple):
     given_offsets: NDArray[np.int64]
     generated_offsets: NDArray[np.int64]
     usable: NDArray[np.bool_]
+    reverse: NDArray[np.int16]
+    """(given tokens,) their links in the other direction."""
 
 
 class Occurrences(NamedTuple):
@@ -51,20 +54,27 @@ class Model(NamedTuple):
 
 
 @njit(cache=True, nogil=True)
-def index_occurrences(text: Text, generated: NDArray[np.int32], words: int, null: int) -> Occurrences:
+def index_occurrences(
+    text: Text, generated: NDArray[np.int32], links: NDArray[np.int16], words: int, null: int
+) -> Occurrences:
     starts = np.zeros(2 * words + 1, np.int64)
     for s in np.flatnonzero(text.usable):
         for j, word in enumerate(generated[text.generated_offsets[s] : text.generated_offsets[s + 1]]):
             starts[2 * word + j % 2 + 1] += 1
     starts = np.cumsum(starts)
     free, total = starts.copy(), starts[-1]
-    sentence, position = np.empty(total, np.int32), np.empty(total, np.int16)
+    sentence, position, linked = (
+        np.empty(total, np.int32),
+        np.empty(total, np.int16),
+        np.empty(total, np.int32),
+    )
     for s in np.flatnonzero(text.usable):
         for j, word in enumerate(generated[text.generated_offsets[s] : text.generated_offsets[s + 1]]):
-            group = 2 * word + j % 2
+            group, link = 2 * word + j % 2, links[text.generated_offsets[s] + j]
+            linked[free[group]] = text.given[text.given_offsets[s] + link] if link >= 0 else null
             sentence[free[group]], position[free[group]] = s, j
             free[group] += 1
-    return Occurrences(starts, sentence, position, np.full(total, null, np.int32))
+    return Occurrences(starts, sentence, position, linked)
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
@@ -118,7 +128,7 @@ def resample(
 
     Slices and signed indices are avoided: Numba counts references to the one and wraps the other.
     """
-    _, given_offsets, generated_offsets, _ = text
+    _, given_offsets, generated_offsets, _, reverse = text
     starts, sentences, positions, linked_word = index
     gain, cells, jumps = model.gain.ravel(), model.cells, model.jumps
     null, centre, final = len(model.gain) - 1, LONGEST + 1, len(sentences) - 1
@@ -134,6 +144,7 @@ def resample(
             prefetch(generated_offsets, far)
             for line in (0, 16, 32):
                 prefetch(cells, given_offsets[sentences[near]] + line)
+            prefetch(reverse, given_offsets[sentences[near]])
             prefetch(before, generated_offsets[sentences[near]] + positions[near])
             prefetch(links, generated_offsets[sentences[near]] + positions[near])
 
@@ -163,6 +174,12 @@ def resample(
                 )
                 weights[np.uint64(i)] = weight
                 total += weight
+
+            if stage >= AGREEMENT:
+                for i in range(length):
+                    if reverse[np.uint64(base + i)] == positions[k]:
+                        total += (_AGREEMENT - 1) * weights[i]
+                        weights[i] *= _AGREEMENT
 
             choice = -1
             if stage == GREEDY:

@@ -56,10 +56,20 @@ class Tokeniser:
         folded, origins = fold_with_origins(text)
         return Tokens(self.split(folded), folded, origins)
 
+    def reading(self, text: str) -> str:
+        """Return the text as it is pronounced, where the segmenter knows: kanji become kana."""
+        return _reader().parse(text) if base_language(self.language) == "ja" else text
+
     def key(self, name: str) -> str:
         """Return the form in which a name is looked up: its folded words, joined."""
         folded = fold(name)
         return self.joiner.join(self.split(folded) if self.joiner else folded.split())
+
+
+@cache
+def _reader() -> MeCab.Tagger:
+    # Field 7 of IPAdic is the reading. An unknown word stays as it is written.
+    return MeCab.Tagger(f'{ipadic.MECAB_ARGS} -O "" -F %f[7] -U %m -E ""')
 
 
 @cache

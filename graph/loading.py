@@ -23,7 +23,7 @@ _LISTS = ("files", "fact_predicates", "fact_values", "fact_files")
 def loaded_files(database: GraphDatabase, graph: str) -> dict[str, str | None]:
     """Return each file's fingerprint when it was loaded, or None if its load did not finish."""
     query = "MATCH (f:ExonymFile {project: $project, graph: $graph}) RETURN f.path, f.fingerprint"
-    return {path: digest for path, digest in database.stream(query, graph=graph)}
+    return dict(map(tuple, database.stream(query, graph=graph)))
 
 
 def load_file(
@@ -116,7 +116,7 @@ def _apply_edges(database: GraphDatabase, graph: str, path: str, contents: Conte
 def stored_types(database: GraphDatabase, graph: str) -> dict[str, str]:
     """Return the relationship type of each predicate."""
     query = "MATCH (r:ExonymRelation {project: $project, graph: $graph}) RETURN r.predicate, r.type"
-    return {predicate: name for predicate, name in database.stream(query, graph=graph)}
+    return dict(map(tuple, database.stream(query, graph=graph)))
 
 
 def _relationship_types(database: GraphDatabase, graph: str, predicates: set[str]) -> dict[str, str]:
@@ -124,7 +124,7 @@ def _relationship_types(database: GraphDatabase, graph: str, predicates: set[str
     types = assign_types(predicates, known)
     database.for_each(
         ({"predicate": predicate, "type": types[predicate]} for predicate in types.keys() - known.keys()),
-        "CREATE (:ExonymRelation {project: $project, graph: $graph, predicate: row.predicate, type: row.type})",
+        "CREATE (r:ExonymRelation {project: $project, graph: $graph}) SET r += row",
         graph=graph,
     )
     return types

@@ -1,13 +1,14 @@
 """Predicates, as users refer to them and as Cypher shows them."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 from urllib.parse import unquote
 
 import regex
 
 from ..core.fingerprints import fingerprint
+from ..core.graphs import Graph
 from .names import split_id
 
 WRITE_BACK = "TRANSLATES_TO"
@@ -31,6 +32,11 @@ def predicate_rank(predicate: str, listed: Iterable[str]) -> int | None:
         ):
             return rank
     return None
+
+
+def relations_named(graph: Graph, listed: Sequence[str]) -> list[int]:
+    """Return the numbers of the relations that a setting lists."""
+    return [n for n, relation in enumerate(graph.relations) if predicate_rank(relation, listed) is not None]
 
 
 def assign_types(predicates: Collection[str], assigned: Mapping[str, str]) -> dict[str, str]:

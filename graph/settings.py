@@ -25,8 +25,8 @@ class GraphSettings:
 @dataclass(frozen=True)
 class EmbeddingSettings:
     model: Literal["TransE", "TransH", "TransR", "TransD"] = "TransE"
-    dimension: int = 48
-    epochs: int = 60
+    dimension: int = 100
+    epochs: int = 40
     negatives: int = 8
     """Corrupted triples for each true one."""
     margin: float = 1.0

@@ -35,7 +35,8 @@ def write_pairs(database: GraphDatabase, languages: Sequence[str], run: int, pai
                 "UNWIND $rows AS row "
                 "MATCH (a:ExonymEntity {project: $project, graph: $graph, id: row[0]}) "
                 "MATCH (b:ExonymEntity {project: $project, graph: $target, id: row[1]}) "
-                "CREATE (a)-[:TRANSLATES_TO {confidence: row[2], distance: row[3], origin: row[4], run: $run}]->(b)",
+                "CREATE (a)-[:TRANSLATES_TO "
+                "{confidence: row[2], distance: row[3], origin: row[4], run: $run}]->(b)",
                 parameters,
                 rows=batch,
             )

@@ -32,9 +32,8 @@ def training_pairs_at(database: Database, lines: Collection[int]) -> dict[int, S
 
 
 def count_sentences(database: Database) -> dict[str, int]:
-    return {
-        split: n for split, n in database.execute(select(sentences.c.split, func.count()).group_by("split"))
-    }
+    counts = select(sentences.c.split, func.count().label("pairs")).group_by("split")
+    return {row.split: row.pairs for row in database.execute(counts)}
 
 
 def hold_out(database: Database, size: int, earlier: Collection[SentencePair]) -> int:

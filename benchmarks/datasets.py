@@ -1,0 +1,32 @@
+"""The benchmark data, read by the product's own readers but without its servers."""
+
+import argparse
+import os
+from pathlib import Path
+
+from exonym.core.graphs import Graph, build_graph
+from exonym.core.progress import Step
+from exonym.corpus.files import read_lines
+from exonym.graph.contents import describe, read_contents
+from exonym.graph.settings import GraphSettings
+
+CPUS = len(os.sched_getaffinity(0))
+
+
+def argument_parser(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("data", type=Path, help="the folder that holds kyoto/ and dbp15k/")
+    return parser
+
+
+def read_graph(path: Path, language: str) -> Graph:
+    settings = GraphSettings()
+    contents = read_contents(path, language, settings, Step(""))
+    entities = [
+        describe(key, contents.titles.get(key, ""), facts, settings) for key, facts in contents.facts.items()
+    ]
+    return build_graph(language, entities, list(contents.edges))
+
+
+def read_links(path: Path) -> set[tuple[str, str]]:
+    return {(source, target) for source, target in (line.split("\t") for line in read_lines(path))}

@@ -1,0 +1,110 @@
+"""What each command calls, and how its result is shown."""
+
+import json
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..core.errors import ExonymError
+from . import output
+from .progress import TerminalProgress
+
+if TYPE_CHECKING:
+    from ..jobs.project import Project
+
+
+def execute(given: Namespace) -> None:
+    if given.command == "translate":
+        _translate(given)
+        return
+    result = _result(given)
+    if given.json:
+        print(json.dumps(result, ensure_ascii=False, indent=2))
+    else:
+        show = {"lookup": output.show_lookup, "demo": output.show_demo}.get(given.command, output.show)
+        show(result)
+
+
+def _open(folder: str) -> "Project":
+    from ..jobs.project import Project
+
+    project = Project(folder)
+    project._progress = TerminalProgress()
+    return project
+
+
+def _result(given: Namespace) -> Any:
+    if given.command == "init":
+        return _init(given)
+    if given.command == "demo":
+        from ..jobs.demo.run import prepare_demo, run_demo
+
+        prepare_demo(Path(given.folder), TerminalProgress())
+        return run_demo(_open(given.folder), Path(given.folder))
+    project = _open(given.project)
+    match given.command:
+        case "run":
+            return project.run(minutes=given.minutes, workers=given.workers)
+        case "induce":
+            return project.induce(method=given.method, precision=given.precision)
+        case "train":
+            return project.train(baseline=given.baseline, minutes=given.minutes, workers=given.workers)
+        case "review":
+            return project.review(given.file, encoding=given.encoding)
+        case "evaluate":
+            return project.evaluate(names=given.names, links=given.links)
+        case "lookup":
+            return project.lookup(given.name)
+        case "cypher":
+            return project.cypher(given.query)
+        case "export":
+            return {"path": given.path, "rows": _export(project, given)}
+    return getattr(project, given.command)() or {}
+
+
+def _init(given: Namespace) -> dict[str, str]:
+    from ..jobs.config import CONFIG_FILE
+    from ..jobs.project import Project
+
+    options = ("source_graph", "target_graph", "seeds", "train", "dev", "test")
+    Project.init(given.folder, given.languages, **{name: getattr(given, name) for name in options})
+    return {"config": str(Path(given.folder, CONFIG_FILE)), "next": output.command_in(given.folder, "run")}
+
+
+def _export(project: "Project", given: Namespace) -> int:
+    flags = ("reviewed_only", "limit", "sample", "repeat", "baseline", "glossary_only")
+    options = {name: getattr(given, name) for name in flags if name in given}
+    return getattr(project, f"export_{given.what}")(given.path, **options)
+
+
+def _translate(given: Namespace) -> None:
+    if given.model and given.baseline:
+        raise ExonymError("--model names the model to use, so --baseline cannot go with it.")
+    if given.model:
+        from ..translation.translator import Translator
+
+        translator = Translator(given.model)
+    else:
+        translator = _open(given.project).translator(baseline=given.baseline)
+    # The translator reads ahead to fill its batches, which would keep a person at a terminal waiting.
+    batches = ([line] for line in _standard_input()) if sys.stdin.isatty() else [_standard_input()]
+    for translation in chain.from_iterable(map(translator.translate, batches)):
+        line = json.dumps({"translation": translation}, ensure_ascii=False) if given.json else translation
+        sys.stdout.buffer.write(f"{line}\n".encode())
+        sys.stdout.buffer.flush()
+
+
+def _standard_input() -> Iterator[str]:
+    for number, line in enumerate(sys.stdin.buffer, start=1):
+        try:
+            text = line.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            text = "\0"
+        if "\0" in text:
+            raise ExonymError(
+                f"Line {number} of the input is not UTF-8 text. Convert it, with `iconv` for one."
+            )
+        yield text.removesuffix("\n").removesuffix("\r")

@@ -1,0 +1,27 @@
+"""The `exonym` program: one command in, an exit status out."""
+
+import os
+import sys
+from collections.abc import Sequence
+
+from ..core.errors import ExonymError
+from .parser import build_parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parsed = build_parser().parse_args(arguments)
+    try:
+        from .commands import execute
+
+        execute(parsed)
+    except ExonymError as error:
+        print(f"exonym: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("exonym: interrupted. Run the same command to go on.", file=sys.stderr)
+        return 130
+    except BrokenPipeError:
+        # The reader has gone, as `head` does. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    return 0

@@ -1,0 +1,102 @@
+"""Results as text for people."""
+
+import json
+import shlex
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+from typing import Any
+
+from rich.cells import cell_len
+
+Row = Mapping[str, Any]
+
+
+def show(result: Row | Sequence[Row]) -> None:
+    if isinstance(result, Mapping):
+        _print_columns([[_words(key), _cell(value)] for key, value in result.items() if value or value == 0])
+        return
+    for number, (columns, rows) in enumerate(groupby(result, key=list)):
+        print(end="\n" * bool(number))
+        _print_table(columns, list(rows))
+
+
+def show_lookup(entities: Sequence[Row]) -> None:
+    for number, entity in enumerate(entities):
+        seen = "in the corpus" if entity["in_corpus"] else "not in the corpus"
+        print("\n" * bool(number) + f"{entity['name']} ({entity['language']}, {seen})  {entity['id']}")
+        rows = [["  aliases", "; ".join(entity["aliases"])]]
+        for partner in entity["partners"]:
+            rows += _partner_rows(partner)
+        if not entity["partners"]:
+            rows.append(["  partner", "none"])
+        for key in ("runners_up", "nearest_in_other_graph", "nearest_in_own_graph"):
+            others = (f"{o['name']} {o.get('confidence', o.get('distance')):.2f}" for o in entity[key])
+            rows.append([f"  {_words(key)}", "; ".join(others)])
+        _print_columns([row for row in rows if row[1]])
+
+
+def show_demo(result: Row) -> None:
+    print("\nThe names and facts are real (Unicode CLDR); the sentences are generated from templates.\n")
+    show(result["scores"])
+    print("\nNames that the corpus never mentions:")
+    for sample in result["samples"]:
+        print()
+        _print_columns([[f"  {key}", text] for key, text in sample.items()])
+    print("\nTry next:")
+    for arguments in result["next"]:
+        print(f"  {command_in(result['folder'], *arguments)}")
+
+
+def command_in(folder: str, *arguments: str) -> str:
+    return shlex.join(["exonym", "-C", folder, *arguments])
+
+
+def _partner_rows(partner: Row) -> list[list[str]]:
+    scores = [f"{key} {partner[key]:.3f}" for key in ("confidence", "distance") if partner[key] is not None]
+    label = "  partner" if partner["accepted"] else "  not accepted"
+    pairs = "; ".join(f"{source} = {target}" for source, target in partner["neighbours"])
+    aligned, similarity = partner["aligned_in_corpus"], partner["name_similarity"]
+    return [
+        [label, f"{partner['name']} ({', '.join([*scores, partner['origin']])})  {partner['id']}"],
+        ["    matched neighbours", pairs and f"{partner['matched_neighbours']}: {pairs}"],
+        ["    name similarity", "" if similarity is None else f"{similarity:.2f}"],
+        ["    shared values", "; ".join(partner["shared_literals"])],
+        ["    corpus", f"aligned {aligned:,} times" if aligned else "never aligned"],
+    ]
+
+
+def _print_table(columns: Sequence[str], rows: Sequence[Row]) -> None:
+    # A signature is long and the same in every row, so it goes below the table.
+    notes = [column for column in columns if column in ("bleu_signature", "chrf_signature")]
+    shown = [column for column in columns if column not in notes]
+    _print_columns([shown, *([_cell(row[column]) for column in shown] for row in rows)])
+    _print_columns([[_words(column), rows[0][column]] for column in notes])
+
+
+def _print_columns(rows: Sequence[Sequence[str]]) -> None:
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print(
+            "  ".join(
+                cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)
+            ).rstrip()
+        )
+
+
+def _words(key: str) -> str:
+    return key.replace("_", " ")
+
+
+def _cell(value: Any) -> str:
+    match value:
+        case None:
+            return "-"
+        case float():
+            return f"{value:.4g}" if abs(value) < 1000 else str(value)
+        case Mapping():
+            return ", ".join(f"{_words(key)}: {_cell(item)}" for key, item in value.items() if item != [])
+        case list() if all(isinstance(item, str) for item in value):
+            return "; ".join(value)
+        case list():
+            return json.dumps(value, ensure_ascii=False)
+    return str(value)

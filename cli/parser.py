@@ -1,0 +1,114 @@
+"""The commands and their flags. Nothing heavy is imported here, so that `--help` answers at once."""
+
+from argparse import ArgumentParser
+from collections.abc import Callable
+from functools import partial
+from importlib.metadata import version
+from typing import Any
+
+Command = Callable[[str, str], ArgumentParser]
+
+
+def build_parser() -> ArgumentParser:
+    parser = ArgumentParser(
+        prog="exonym",
+        description="Pair the entities of two knowledge graphs, and teach a translator their names.",
+        epilog="New here? Try `exonym demo`.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("-C", dest="project", metavar="DIR", default=".", help="the project (default: here)")
+    parser.add_argument("--version", action="version", version=f"exonym {version('exonym')}")
+    command = partial(_command, parser.add_subparsers(dest="command", metavar="COMMAND", required=True))
+    _starting(command)
+    _making(command)
+    _reading(command)
+    export = command("export", "write results to files", json=False)
+    _exports(partial(_command, export.add_subparsers(dest="what", metavar="WHAT", required=True)))
+    command("status", "show what is stored and what is out of date")
+    command("up", "keep the local databases running")
+    command("down", "stop the local databases")
+    return parser
+
+
+def _command(group: Any, name: str, summary: str, json: bool = True) -> ArgumentParser:
+    parser = group.add_parser(
+        name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.", allow_abbrev=False
+    )
+    if json:
+        parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    return parser
+
+
+def _starting(command: Command) -> None:
+    demo = command("demo", "make a small project from CLDR data, and run it")
+    demo.add_argument("folder", metavar="DIR", nargs="?", default="exonym-demo", help="default: exonym-demo")
+
+    init = command("init", "make a project")
+    init.add_argument("folder", metavar="DIR")
+    init.add_argument("--languages", nargs=2, metavar=("SRC", "TGT"), required=True, help="such as: en ja")
+    files: dict[str, Any] = {"nargs": "+", "action": "extend", "metavar": "FILE", "default": []}
+    for side in ("source", "target"):
+        init.add_argument(f"--{side}-graph", **files, help=".nt, .ttl, .tsv or .csv; may be compressed")
+    init.add_argument("--seeds", metavar="FILE", help="known pairs: a source, a target, maybe a probability")
+    for split in ("train", "dev", "test"):
+        init.add_argument(f"--{split}", **files, help="two line-aligned files, or one .tsv or .csv")
+
+
+def _making(command: Command) -> None:
+    run = command("run", "run every step, then score both models")
+    command("load", "load the graphs and the corpus")
+    induce = command("induce", "pair the entities of the two graphs")
+    induce.add_argument("--method", choices=("bootstrap", "linear"), help="default: bootstrap")
+    induce.add_argument("--precision", type=float, metavar="P", help="the share that should be right (0.9)")
+    train = command("train", "train a translator, or go on with an interrupted training")
+    _model(train)
+    for parser in (run, train):
+        parser.add_argument("--minutes", type=float, metavar="N", help="the time budget of a model")
+        parser.add_argument("--workers", type=int, metavar="N", help="the number of Ray Train workers")
+    review = command("review", "take back a marked review file, or an approved termbase")
+    review.add_argument("file", metavar="FILE", help=".csv, .tsv or .tbx")
+    review.add_argument("--encoding", default="utf-8", help="default: utf-8")
+
+
+def _reading(command: Command) -> None:
+    translate = command("translate", "translate standard input, a line for a line")
+    _model(translate)
+    translate.add_argument("--model", metavar="FOLDER", help="an exported model; needs no project")
+    evaluate = command("evaluate", "score the models, a reviewed sample, or the pairs")
+    names = "a test set whose line i holds the source and target name on line i of ENTITIES"
+    evaluate.add_argument("--names", nargs=3, metavar=("SRC", "REF", "ENTITIES"), default=[], help=names)
+    evaluate.add_argument("--links", metavar="FILE", help="gold links to score the pairs against")
+    command("lookup", "explain an entity's partners").add_argument(
+        "name", metavar="NAME", help="a name or an id"
+    )
+    cypher = command("cypher", "query or edit the graphs")
+    cypher.add_argument("query", metavar="QUERY", help="in which $project is this project's id")
+
+
+def _exports(command: Command) -> None:
+    def export(name: str, destination: str, summary: str) -> ArgumentParser:
+        parser = command(name, summary)
+        parser.add_argument("path", metavar=destination)
+        return parser
+
+    export("pairs", "FILE", "every accepted pair, as TSV")
+    glossary = export("glossary", "FILE", "one translation a term, as .tsv, .csv, .tbx or .tmx")
+    glossary.add_argument("--reviewed-only", action="store_true", help="only what people have approved")
+    size = export(
+        "review", "FILE", "the least certain pairs, as a CSV to mark"
+    ).add_mutually_exclusive_group()
+    size.add_argument("--limit", type=int, metavar="N", default=200, help="how many (200)")
+    size.add_argument("--sample", type=int, metavar="N", help="instead, N accepted pairs drawn at random")
+    export("decisions", "FILE", "every review decision, as a CSV that `review` reads")
+    corpus = export("corpus", "DIR", "the training pairs with the pseudo pairs, and the dev set")
+    corpus.add_argument("--repeat", type=int, metavar="N", help="how often to write each pseudo pair")
+    model = export("model", "DIR", "a model folder to deploy, with the current glossary")
+    _model(model)
+    model.add_argument(
+        "--glossary-only", action="store_true", help="renew the glossary and leave the weights"
+    )
+
+
+def _model(parser: ArgumentParser) -> None:
+    parser.add_argument("--engine", choices=("transformer",), default="transformer")
+    parser.add_argument("--baseline", action="store_true", help="the model that learns from the corpus alone")

@@ -1,0 +1,99 @@
+"""What people have decided, and how it overrules induction."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from ..core.pairs import Pair
+from ..corpus.folding import fold
+from ..corpus.names import Names
+
+Decision = Literal["accepted", "rejected", "corrected", "do-not-translate", "undecided"]
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    """A decision about a pair. A term from a termbase has no ids, and its translation is the correction."""
+
+    decision: Decision
+    source_id: str
+    target_id: str
+    source: str
+    target: str
+    correction: str = ""
+
+    @property
+    def subject(self) -> tuple[str, str]:
+        return (self.source_id, "") if self.source_id else ("", fold(self.source))
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    approved: Sequence[Pair] = ()
+    """An id is empty where the text names no single entity."""
+    rejected: frozenset[tuple[str, str]] = frozenset()
+
+
+def standing(history: Iterable[Review]) -> list[Review]:
+    """Return the decisions that no later one has replaced, oldest first.
+
+    A source has at most one approved translation, and any number of rejected partners.
+    """
+    approved: dict[tuple[str, str], tuple[int, Review]] = {}
+    rejected: dict[tuple[tuple[str, str], str], tuple[int, Review]] = {}
+    for age, review in enumerate(history):
+        subject, partner = review.subject, review.target_id or fold(review.target)
+        rejected.pop((subject, partner), None)
+        if review.decision not in ("rejected", "undecided"):
+            approved[subject] = age, review
+            continue
+        if subject in approved and approved[subject][1].target_id == review.target_id:
+            del approved[subject]
+        if review.decision == "rejected":
+            rejected[subject, partner] = age, review
+    return [
+        review for _, review in sorted([*approved.values(), *rejected.values()], key=lambda item: item[0])
+    ]
+
+
+def verdicts(reviews: Iterable[Review], names: Names) -> Verdicts:
+    """Turn standing decisions into pairs, finding the entities that were given by name."""
+    approved: dict[tuple[str, str], Pair] = {}
+    rejected = set()
+    for review in reviews:
+        source_id = review.source_id or names[0].identify(review.source)
+        target_id, target = review.target_id or names[1].identify(review.target), review.target
+        key = (source_id, fold(review.source))
+        if review.decision == "rejected":
+            rejected.add((source_id, target_id))
+            if key in approved and approved[key].target_id == target_id:
+                del approved[key]
+            continue
+        if review.decision != "accepted":
+            target = review.correction if review.decision == "corrected" else review.source
+            # The entities stay paired if the new text is another name of the same target.
+            bearers = {names[1].graph.entities[number].id for number in names[1].resolve(target)}
+            target_id = target_id if target_id in bearers else names[1].identify(target)
+        rejected.discard((source_id, target_id))
+        approved.pop(key, None)
+        approved[key] = Pair(source_id, target_id, review.source, target, "review", 1.0)
+    return Verdicts(list(approved.values()), frozenset(rejected))
+
+
+def overrule(pairs: Sequence[Pair], decided: Verdicts) -> list[Pair]:
+    """Put the approved pairs in place of all that contradict them, and drop the rejected ones."""
+    sources = {pair.source_id for pair in decided.approved}
+    targets = {pair.target_id for pair in decided.approved}
+    approved = {(pair.source_id, pair.target_id) for pair in decided.approved}
+    kept = [
+        pair
+        for pair in pairs
+        if pair.source_id not in sources
+        and pair.origin != "review"  # A run holds the approvals of its day, which may have been taken back.
+        and (pair.source_id, pair.target_id) not in decided.rejected
+        and (pair.origin == "alias" or pair.target_id not in targets)
+    ]
+    # An alias stands only as long as the pair that it extends.
+    bases = {p.source_id for p in kept if not p.via}
+    bases |= {p.source_id for p in pairs if not p.via and (p.source_id, p.target_id) in approved}
+    return [*decided.approved, *(pair for pair in kept if not pair.via or pair.via in bases)]

@@ -1,0 +1,114 @@
+"""The spreadsheet that goes to a reviewer, and the files that come back: that one, or a termbase."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+
+from ..core.errors import ExonymError
+from ..core.progress import Step
+from ..corpus.files import file_format, write_lines
+from ..corpus.folding import fold
+from ..corpus.names import Names
+from ..corpus.tables import Layout, Row, heading, read_table, side_headings
+from .decisions import Decision, Review
+from .spreadsheets import csv_line, protect, unprotect
+from .tbx import read_tbx
+
+_HEADER = ("source", "target", "decision", "correction", "confidence", "note", "source_id", "target_id")
+_MARKS: dict[Decision, tuple[str, ...]] = {
+    "accepted": ("accepted", "accept", "approved", "approve", "a", "yes", "y", "ok", "true"),
+    "rejected": ("rejected", "reject", "wrong", "r", "no", "n", "false"),
+    "corrected": ("corrected", "correct", "c"),
+    "do-not-translate": ("donottranslate", "donttranslate", "dnt", "d"),
+    "undecided": ("undecided", "undo"),
+}
+_DECISIONS: dict[str, Decision] = {mark: decision for decision, marks in _MARKS.items() for mark in marks}
+
+
+def write_review_file(path: Path, rows: Iterable[tuple[Review, float | None, str]]) -> int:
+    """Write pairs, each with its confidence and a note, and return how many."""
+    if path.suffix.lower() != ".csv":
+        raise ExonymError(f"{path}: a review file's name must end in .csv.")
+
+    def line(review: Review, confidence: float | None, note: str) -> str:
+        decision = "" if review.decision == "undecided" else review.decision
+        texts = map(protect, (review.source, review.target, decision, review.correction))
+        # The brackets keep an id such as 007 from being read as a number.
+        ids = (identifier and f"<{identifier}>" for identifier in (review.source_id, review.target_id))
+        return csv_line([*texts, "" if confidence is None else f"{confidence:.3f}", protect(note), *ids])
+
+    # Excel takes a file for UTF-8 only if it starts with a byte order mark.
+    return write_lines(path, chain(["\ufeff" + csv_line(_HEADER)], (line(*row) for row in rows))) - 1
+
+
+def read_review_file(path: Path, names: Names, encoding: str, step: Step) -> list[Review]:
+    """Read the marked rows of a review file, or every term of a termbase."""
+    languages = names[0].graph.language, names[1].graph.language
+    if file_format(path) == ".tbx":
+        found = (Review("corrected", "", "", s, "", t) for s, t in read_tbx(path, languages, step))
+    elif file_format(path) in (".csv", ".tsv", ".txt"):
+        found = _read_rows(path, names, encoding, step)
+    else:
+        raise ExonymError(f"{path}: reviews come as .csv, .tsv or .tbx. Save the file as one of these.")
+    reviews, approved = [], set()
+    for review in found:
+        if review.decision not in ("rejected", "undecided"):
+            if review.subject in approved:
+                step.count("later translations of the same source, ignored")
+                continue
+            approved.add(review.subject)
+        reviews.append(review)
+    return reviews
+
+
+def _read_rows(path: Path, names: Names, encoding: str, step: Step) -> Iterator[Review]:
+    columns = {
+        "source": side_headings("source", names[0].graph.language),
+        "target": side_headings("target", names[1].graph.language),
+        **{column: [column] for column in ("decision", "correction", "source_id", "target_id")},
+    }
+    for row in read_table(path, Layout(columns, ("source", "target"), positional=2), encoding):
+        try:
+            review = _interpret(row, names)
+        except ValueError as error:
+            raise ExonymError(f"{path}, line {row.line}: {error}. Nothing was stored.") from None
+        if review:
+            yield review
+        else:
+            step.count("rows left unmarked")
+
+
+def _interpret(row: Row, names: Names) -> Review | None:
+    source, target, mark, correction = (unprotect(row.cells[c]) for c in _HEADER[:4])
+    source_id, target_id = (row.cells[c].removeprefix("<").removesuffix(">") for c in _HEADER[-2:])
+    if (row.fault and source and target) or not (source or source_id):
+        raise ValueError(row.fault)
+    if "decision" not in row.present:
+        if "correction" in row.present:
+            raise ValueError("the file has a `correction` column but no `decision` column; put it back")
+        if not (target or target_id):
+            return None
+        mark = "accepted"
+    if mark and heading(mark) not in _DECISIONS:
+        raise ValueError(f"{mark!r} is not a decision; write one of {', '.join(_MARKS)}")
+    decision = _DECISIONS.get(heading(mark))
+
+    graph = names[1].graph
+    if target_id in graph.index and not correction and decision != "rejected":
+        entity = graph.entities[graph.index[target_id]]
+        if fold(target) not in map(fold, (entity.name, *entity.aliases)):
+            if decision != "corrected":
+                raise ValueError(
+                    f"the target was {entity.name!r} and is now {target!r}; mark the row `corrected`"
+                )
+            target, correction = entity.name, target
+    elif not target_id and not correction and decision in ("accepted", "corrected"):
+        decision, target, correction = "corrected", "", target
+
+    if correction and decision in ("accepted", "do-not-translate"):
+        raise ValueError(f"the row is marked `{decision}` but has a correction; keep one of the two")
+    if decision == "corrected" and not correction:
+        raise ValueError(f"the row is marked {mark!r} but has no correction; add one, or mark it `accepted`")
+    if correction and decision != "undecided":
+        decision = "corrected"
+    return Review(decision, source_id, target_id, source, target, correction) if decision else None

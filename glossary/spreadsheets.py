@@ -1,0 +1,35 @@
+"""Keeping text as text in a spreadsheet."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable
+
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
+# Besides formulas, what a spreadsheet would turn into a number, a date or a truth value.
+_NOT_TEXT = re.compile(
+    rf"{_FORMULA.pattern}|'|[(.$€£]?\d|\w+\.?[ /-]?\d+(,? \d+)?$|(true|false)$", re.IGNORECASE
+)
+
+
+def is_formula(text: str) -> bool:
+    return bool(_FORMULA.match(text))
+
+
+def protect(text: str) -> str:
+    return f"'{text}" if _NOT_TEXT.match(text) else text
+
+
+def unprotect(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _NOT_TEXT.match(cell[1:]) else cell
+
+
+def csv_line(cells: Iterable[str]) -> str:
+    buffer = io.StringIO()
+    csv.writer(buffer).writerow(cells)
+    return buffer.getvalue().removesuffix("\r\n")
+
+
+def tsv_line(cells: Iterable[str]) -> str:
+    """TSV has no quoting, so a tab or a line break inside a cell becomes a space."""
+    return "\t".join(re.sub(r"[\t\r\n]", " ", cell) for cell in cells)

@@ -1,0 +1,107 @@
+"""Bootstrapped induction, from two graphs and their seeds to calibrated pairs."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ...core.evidence import Translation
+from ...core.graphs import Graph
+from ...core.pairs import Origin, Pair, Seed
+from ...core.parallel import Map
+from ...core.progress import Step
+from ..outcome import Outcome
+from ..settings import InductionSettings
+from .acceptance import best_matches, extend_to_aliases, how_many, rank
+from .dictionaries import Direction, direction, word_strengths
+from .propagation import anchors, spread, unit
+from .reasons import reasons
+from .rounds import Known, Round, bootstrap
+from .views import profile_graphs
+
+# With fewer sure pairs than this, there are too few decoys to learn the odds from.
+_ENOUGH_PAIRS = 100
+
+
+@dataclass(frozen=True)
+class Clues:
+    seeds: Sequence[Seed]
+    rejected: Sequence[tuple[int, int]] = ()
+    words: Sequence[Translation] = ()
+    """The corpus's word translations."""
+    alias_relations: tuple[Collection[int], Collection[int]] = ((), ())
+    """The numbers of the alias relations in each graph."""
+
+
+def induce_bootstrap(
+    graphs: Sequence[Graph], clues: Clues, settings: InductionSettings, step: Step, map: Map = map
+) -> Outcome:
+    ways = directions(graphs, clues, settings.use_names, map)
+    return conclude(
+        graphs,
+        clues,
+        ways,
+        bootstrap(ways, Known.of(clues.seeds, clues.rejected), step, map),
+        settings.precision,
+    )
+
+
+def directions(graphs: Sequence[Graph], clues: Clues, use_names: bool, map: Map = map) -> list[Direction]:
+    source, target = profile_graphs(graphs, use_names, map)
+    lexicon = word_strengths(clues.words)
+    return [direction(source, target, lexicon), direction(target, source, [(t, s, p) for s, t, p in lexicon])]
+
+
+def conclude(
+    graphs: Sequence[Graph], clues: Clues, ways: Sequence[Direction], last: Round, precision: float
+) -> Outcome:
+    """Accept the given pairs that still stand, and as many others as the precision allows."""
+    beliefs, origins = last.beliefs, {(seed.source, seed.target): seed.origin for seed in clues.seeds}
+    fixed = np.flatnonzero(last.log_odds == np.inf)
+    chosen = np.concatenate([fixed, np.setdiff1d(best_matches(beliefs), fixed, assume_unique=True)])
+    ends = list(zip(beliefs.source[chosen].tolist(), beliefs.target[chosen].tolist(), strict=True))
+    found: list[Origin] = [origins.get(pair, "induced") for pair in ends]
+    confidence = np.where(np.isin(chosen, fixed), 1, beliefs.probability[chosen])
+
+    # The precision is a promise about what Exonym adds, so the given pairs do not count towards it.
+    ours = np.flatnonzero([origin in ("induced", "corpus") for origin in found])
+    count = how_many(confidence[ours], precision)
+    accepted = confidence > 0.5
+    accepted[ours] = np.arange(len(ours)) < count
+
+    pairs = []
+    for k, ((s, t), evidence) in enumerate(zip(ends, reasons(graphs, ways[0], last, chosen), strict=True)):
+        source, target = graphs[0].entities[s], graphs[1].entities[t]
+        scored: dict[str, Any] = {"confidence": round(float(confidence[k]), 4), "accepted": bool(accepted[k])}
+        pairs.append(
+            Pair(source.id, target.id, source.name, target.name, found[k], **scored, evidence=evidence)
+        )
+
+    enough = np.sum(confidence > 0.9) >= _ENOUGH_PAIRS
+    standing = {pair for pair, kept in zip(ends, accepted, strict=True) if kept}
+    summary = {
+        "rounds": last.number,
+        "seeds_overruled": len(origins.keys() - standing),
+        "precision_asked": precision,
+        "precision_estimated": round(float(confidence[ours[:count]].mean()), 4) if enough and count else None,
+    }
+    hops = [(own := anchors(beliefs, side), spread(ways[side].held["neighbours"][0], own)) for side in (0, 1)]
+    source, target = (unit(unit(own) + far.one_hop + far.two_hops) for own, far in hops)
+    pairs = extend_to_aliases(pairs, graphs, clues.alias_relations)
+    return Outcome(
+        pairs,
+        rank(beliefs, last.log_odds),
+        (source, target),
+        summary,
+        _warnings(bool(enough), count, precision),
+    )
+
+
+def _warnings(enough: bool, accepted: int, precision: float) -> list[str]:
+    if not enough:
+        return [
+            f"There is too little evidence to estimate precision: under {_ENOUGH_PAIRS} pairs are sure. "
+            "The confidences only rank the pairs. Review them, or add seeds or triples."
+        ]
+    return [] if accepted else [f"No new pairs reach a precision of {precision}. Ask for less, or add seeds."]

@@ -1,0 +1,136 @@
+"""Pseudo pairs: sentences about a seed, rewritten to be about an induced pair."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+
+import numpy as np
+import regex
+from numpy.typing import NDArray
+from scipy.spatial.distance import cdist
+
+from ..core.evidence import Context
+from ..core.pairs import PseudoPair
+from ..core.parallel import Map, blocks
+from ..corpus.convention import Convention
+from ..corpus.folding import fold
+from .settings import PseudoSettings
+
+_LIKE_KIND = 0.8  # The least cosine between two kind vectors.
+_NEAREST = 32
+_HAN = regex.compile(r"\p{Han}")
+_LONG_SENTENCE = 200
+# Matches at a mention's edge if the name goes on there, as in "Kyoto Station", "Kyoto-style" or 京都駅.
+_RUNS_ON = regex.compile(r"(?<=\p{Han})\p{Han}|(?<=\p{Katakana})[\p{Katakana}ー・]|(?<=\w-)|-\w")
+
+
+@dataclass(frozen=True)
+class Placed:
+    """Some pairs of entities, and where they lie. Each array has a row per pair."""
+
+    ids: Sequence[tuple[str, str]]
+    vectors: tuple[NDArray[np.float32], NDArray[np.float32]]
+    """Es and Et; zeros for a side that is no entity or has no edges."""
+    kinds: NDArray[np.float32] | None
+    """Unit vectors, or None if any seed may lend to any pair."""
+
+
+@dataclass(frozen=True)
+class Transfer:
+    borrowers: Placed
+    names: Sequence[tuple[str, str]]
+    """What to write for each borrower."""
+    lenders: Placed
+    contexts: Sequence[Sequence[Context]]
+    """Each lender's sentences."""
+    conventions: tuple[Convention, Convention]
+
+
+def usable_contexts(contexts: Sequence[Context]) -> list[Context]:
+    """Keep the sentences that name the seed just once a side, and of those the best that there are."""
+
+    def flaws(context: Context) -> tuple[bool, bool]:
+        return any(_runs_on(*side) for side in _sides(context)), len(context.source) > _LONG_SENTENCE
+
+    single = [c for c in contexts if all(fold(t).count(fold(t[a:b])) == 1 for t, (a, b) in _sides(c))]
+    fewest = min(map(flaws, single), default=None)
+    return [context for context in single if flaws(context) == fewest]
+
+
+def transfer_contexts(
+    transfer: Transfer, settings: PseudoSettings, map: Map = map
+) -> Iterator[list[PseudoPair]]:
+    """Yield each borrower's pseudo pairs: sentences of its nearest seeds, within λ (`context_distance`)."""
+    if transfer.lenders.ids:
+        for block in map(partial(_transfer_block, transfer, settings), blocks(len(transfer.names), 2000)):
+            yield from block
+
+
+def substitute(text: str, span: tuple[int, int], name: str, convention: Convention) -> str | None:
+    """Put a name in a mention's place, or return None if that would stutter, as in 大連市市."""
+    before, after = text[: span[0]], text[span[1] :]
+    words = [convention.tokeniser.tokenise(part).words for part in (before, name, after)]
+    if not words[1] or words[0][-1:] == words[1][:1] or words[2][:1] == words[1][-1:]:
+        return None
+    if (
+        not convention.tokeniser.joiner
+        and words[2]
+        and words[1][-1].endswith(words[2][0])
+        and _HAN.match(words[2][0])
+    ):
+        return None
+    return before + convention.write(name) + after
+
+
+def _sides(context: Context) -> list[tuple[str, tuple[int, int]]]:
+    return [(context.source, context.source_span), (context.target, context.target_span)]
+
+
+def _runs_on(text: str, span: tuple[int, int]) -> bool:
+    earlier, later = text[: span[0]].split(" ")[1:], text[span[1] :]
+    capitalised = "".join(earlier[-2:-1]).istitle() and earlier[-2].isalpha()
+    return (
+        capitalised
+        or (later[:1] == " " and later[1:2].isupper())
+        or any(_RUNS_ON.match(text, pos=e) for e in span)
+    )
+
+
+def _transfer_block(transfer: Transfer, settings: PseudoSettings, block: slice) -> list[list[PseudoPair]]:
+    borrowers, lenders = transfer.borrowers, transfer.lenders
+    apart = [
+        cdist(mine[block], theirs) for mine, theirs in zip(borrowers.vectors, lenders.vectors, strict=True)
+    ]
+    distances = apart[0] + apart[1]
+    if settings.context_distance is not None:
+        distances[distances >= settings.context_distance] = np.inf
+    if borrowers.kinds is not None and lenders.kinds is not None:
+        distances[borrowers.kinds[block] @ lenders.kinds.T < _LIKE_KIND] = np.inf
+    made = []
+    for borrower, row in enumerate(distances, start=block.start):
+        nearest = [
+            lender for lender in np.argsort(row, kind="stable")[:_NEAREST].tolist() if row[lender] < np.inf
+        ]
+        made.append(list(islice(_borrow(transfer, borrower, nearest), settings.per_pair)))
+    return made
+
+
+def _borrow(transfer: Transfer, borrower: int, lenders: Sequence[int]) -> Iterator[PseudoPair]:
+    """Take a sentence from each lender in turn, so that a name is seen in varied company."""
+    ids, used = transfer.borrowers.ids[borrower], set()
+    for turn in range(max((len(transfer.contexts[lender]) for lender in lenders), default=0)):
+        for lender in lenders:
+            contexts = transfer.contexts[lender]
+            context = contexts[(borrower + turn) % len(contexts)]
+            if transfer.lenders.ids[lender] == ids or context.sentence in used:
+                continue
+            used.add(context.sentence)
+            source, target = (
+                substitute(*side, name, convention)
+                for side, name, convention in zip(
+                    _sides(context), transfer.names[borrower], transfer.conventions, strict=True
+                )
+            )
+            if source and target:
+                yield PseudoPair(context.sentence, *transfer.lenders.ids[lender], *ids, source, target)

@@ -1,0 +1,94 @@
+"""The pairs that induction starts from."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from ..core.errors import ExonymError
+from ..core.evidence import Translation
+from ..core.graphs import SAME_AS, Graph
+from ..core.pairs import Seed
+from ..core.progress import Step
+from ..corpus.names import Names
+from ..corpus.tables import Layout, read_table, side_headings
+
+
+def mine_seeds(phrases: Iterable[Translation], names: Names, least: float) -> list[Seed]:
+    """Keep the phrase pairs that name an entity on both sides, with p(t|s)·p(s|t) above `least`.
+
+    A seed's probability is p(t|s), shared out among the entities that bear the names.
+    """
+    seeds = []
+    for phrase in phrases:
+        if phrase.forward * phrase.backward > least:
+            sources = names[0].bearers.get(phrase.source, [])
+            targets = names[1].bearers.get(phrase.target, [])
+            bearers = len(sources) * len(targets)
+            seeds += [Seed(s, t, phrase.forward / bearers, "corpus") for s in sources for t in targets]
+    return seeds
+
+
+def read_seeds(path: Path, encoding: str, names: Names, step: Step) -> list[Seed]:
+    """Read a source, a target and an optional probability per row, as ids or names."""
+    seeds = []
+    for row in read_table(path, Layout(pair_columns(names), ("source", "target")), encoding):
+        if row.fault:
+            raise ExonymError(f"{path}, line {row.line}: {row.fault}.")
+        probability = _probability(row.cells["probability"], f"{path}, line {row.line}")
+        sources, targets = names[0].resolve(row.cells["source"]), names[1].resolve(row.cells["target"])
+        if not sources or not targets:
+            step.count("rows that match no entity")
+        elif len(sources) > 1 or len(targets) > 1:
+            step.count("rows that match several entities")
+        elif probability == 0:
+            step.count("rows of probability 0")
+        else:
+            seeds.append(Seed(sources[0], targets[0], probability, "file"))
+    return seeds
+
+
+def pair_columns(names: Names) -> dict[str, list[str]]:
+    """Return the columns of a file of seeds or of gold links."""
+    return {
+        "source": ["source_id", *side_headings("source", names[0].graph.language)],
+        "target": ["target_id", *side_headings("target", names[1].graph.language)],
+        "probability": ["probability", "confidence", "p", "score", "weight"],
+    }
+
+
+def _probability(cell: str, where: str) -> float:
+    try:
+        value = float(cell.removesuffix("%").replace(",", ".") or 1) / (100 if cell.endswith("%") else 1)
+    except ValueError:
+        value = -1
+    if not 0 <= value <= 1:
+        raise ExonymError(f"{where}: {cell!r} is not a probability. Write a number from 0 to 1, or nothing.")
+    return value
+
+
+def stated_pairs(source: Graph, target: Graph) -> list[Seed]:
+    """Return the pairs that the graphs state themselves: by a shared IRI, or by `owl:sameAs`.
+
+    Plain keys do not count, since two tables may each number their rows from 1.
+    """
+    identities = [_identities(graph) for graph in (source, target)]
+    shared = identities[0].keys() & identities[1].keys()
+    pairs = {(s, t) for iri in shared for s in identities[0][iri] for t in identities[1][iri]}
+    return [Seed(s, t, 1.0, "graph") for s, t in sorted(pairs)]
+
+
+def _identities(graph: Graph) -> dict[str, list[int]]:
+    identities: dict[str, list[int]] = {}
+    for number, entity in enumerate(graph.entities):
+        for iri in (entity.id, *(value for predicate, value in entity.literals if predicate == SAME_AS)):
+            if "://" in iri or iri.startswith("urn:"):
+                identities.setdefault(iri, []).append(number)
+    return identities
+
+
+def merge_seeds(*groups: Iterable[Seed]) -> list[Seed]:
+    """Keep one seed per pair: that of the first group to have it, and there the likeliest."""
+    merged: dict[tuple[int, int], Seed] = {}
+    for group in groups:
+        for seed in sorted(group, key=lambda seed: -seed.probability):
+            merged.setdefault((seed.source, seed.target), seed)
+    return [merged[pair] for pair in sorted(merged)]

@@ -1,0 +1,50 @@
+"""Settings for seeds, induction and pseudo pairs."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from ..core.checks import require_positive, require_share
+
+Method = Literal["bootstrap", "linear"]
+
+
+@dataclass(frozen=True)
+class SeedSettings:
+    least_probability: float = 0.1
+    """A phrase pair is a seed if p(t|s)·p(s|t) is above this."""
+    alignment_seed: int = 0
+
+    def __post_init__(self) -> None:
+        require_share(self, "least_probability")
+
+
+@dataclass(frozen=True)
+class InductionSettings:
+    method: Method = "bootstrap"
+    precision: float = 0.9
+    """bootstrap: the share of the accepted pairs that should be right."""
+    use_names: bool = True
+    """bootstrap: whether names and aliases are evidence."""
+    alias_relations: tuple[str, ...] = ("alias",)
+    """bootstrap: relations that join two names of one thing, each an entity of its own."""
+    pair_distance: float | None = None
+    """linear: the paper's δ."""
+    pairs: int | None = None
+    """linear: without a δ, how many pairs to induce. By default, half the size of the smaller graph."""
+
+    def __post_init__(self) -> None:
+        require_positive(self, "precision", "pair_distance", "pairs")
+        require_share(self, "precision")
+
+
+@dataclass(frozen=True)
+class PseudoSettings:
+    per_pair: int = 4
+    """The most sentences that one pair borrows."""
+    repeat: int = 3
+    """The paper's n: how often training sees each pseudo pair."""
+    context_distance: float | None = None
+    """The paper's λ. Without it, each pair borrows from its nearest seeds."""
+
+    def __post_init__(self) -> None:
+        require_positive(self, "per_pair", "repeat", "context_distance")

@@ -1,0 +1,49 @@
+"""Step 4: each graph embedded on its own, into pgvector."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..core.fingerprints import fingerprint
+from ..core.graphs import Graph
+from ..graph.embeddings import embed
+from ..graph.settings import EmbeddingSettings
+from ..store.vectors import find_space, read_space, store_space
+from .workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Embedded:
+    spaces: Sequence[int]
+    vectors: tuple[NDArray[np.float32], NDArray[np.float32]]
+
+
+def embed_graphs(workspace: Workspace, graphs: Sequence[Graph]) -> Embedded:
+    """Return the vectors of both graphs, training only those that are not stored."""
+    settings, store = workspace.config.embedding, workspace.store
+    title = f"Embed the graphs with {settings.model}"
+    digests = {
+        graph.language: fingerprint(graph.language, graph.structure_fingerprint, settings) for graph in graphs
+    }
+    spaces = {language: find_space(store, digest) for language, digest in digests.items()}
+    if missing := [graph for graph in graphs if spaces[graph.language] is None]:
+        with workspace.progress.step(title, len(missing)) as step:
+            trained = workspace.map(
+                partial(_embed, settings), [(graph.triples, len(graph)) for graph in missing]
+            )
+            for graph, vectors in zip(missing, step.track(trained), strict=True):
+                language, embedded = graph.language, int(vectors.any(axis=1).sum())
+                spaces[language] = store_space(store, digests[language], settings.model, graph, vectors)
+                step.count("vectors", embedded)
+                step.count("entities without edges", len(graph) - embedded)
+    else:
+        workspace.progress.skip(title)
+    ids = [space for space in spaces.values() if space is not None]
+    return Embedded(ids, (read_space(store, ids[0], graphs[0]), read_space(store, ids[1], graphs[1])))
+
+
+def _embed(settings: EmbeddingSettings, graph: tuple[NDArray[np.int32], int]) -> NDArray[np.float32]:
+    return embed(settings, *graph)

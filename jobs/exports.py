@@ -1,0 +1,99 @@
+"""Writing results to files."""
+
+import shutil
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+
+from ..core.errors import ExonymError
+from ..core.manifest import MANIFEST_FILE
+from ..core.pairs import Pair
+from ..corpus.files import file_format, write_lines
+from ..glossary.formats import write_glossary, write_model_glossary
+from ..glossary.spreadsheets import tsv_line
+from ..store.pseudo_pairs import read_pseudo_texts
+from ..store.runs import current_run
+from ..store.sentences import count_sentences, read_sentences
+from .augmentation import augment
+from .config import override
+from .models import require_model
+from .results import accepted_pairs, current_verdicts, glossary, require_run
+from .workspace import Workspace
+
+_PAIR_COLUMNS = ("source_id", "target_id", "source", "target", "confidence", "origin")
+
+
+def export_pairs(workspace: Workspace, path: Path) -> int:
+    if file_format(path) == ".csv":
+        raise ExonymError(f"{path}: pairs are written as TSV. For a spreadsheet, use `exonym export review`.")
+    run = require_run(workspace)
+    columns = (*_PAIR_COLUMNS, "distance") if run.method == "linear" else _PAIR_COLUMNS
+
+    def line(pair: Pair) -> str:
+        values = (getattr(pair, column) for column in columns)
+        return tsv_line(f"{value:.4f}" if isinstance(value, float) else value or "" for value in values)
+
+    pairs = sorted(
+        accepted_pairs(workspace, run), key=lambda pair: (-(pair.confidence or 0), pair.distance or 0)
+    )
+    return write_lines(path, chain([tsv_line(columns)], map(line, pairs))) - 1
+
+
+def export_glossary(workspace: Workspace, path: Path, reviewed_only: bool) -> int:
+    if reviewed_only:
+        pairs = current_verdicts(workspace).approved
+    else:
+        run = require_run(workspace)
+        pairs = accepted_pairs(workspace, run)
+        if run.method == "linear":
+            workspace.progress.warn("Most pairs from `linear` are wrong. Use `bootstrap` for a glossary.")
+    with workspace.progress.step("Build the glossary") as step:
+        entries = [e for e in glossary(workspace, pairs, step) if e.origin == "review" or not reviewed_only]
+        step.counts["entries"] = write_glossary(path, entries, workspace.languages, step)
+    return step.counts["entries"]
+
+
+def export_corpus(workspace: Workspace, folder: Path, repeat: int | None) -> int:
+    store, repeat = workspace.store, override(workspace.config.pseudo_pairs, repeat=repeat).repeat
+    workspace.lock()
+    run = require_run(workspace)
+    if "train" not in count_sentences(store):
+        raise ExonymError("This project has no corpus to augment. Name its files as `train` under [corpus].")
+    targets = {
+        (split, side): folder / f"{split}.{workspace.languages[side]}"
+        for split in ("train", "dev")
+        for side in (0, 1)
+    }
+    corpus = workspace.config.corpus
+    inputs = {path.resolve() for path in workspace.paths(corpus.train + corpus.dev + corpus.test)}
+    if clashes := [path for path in targets.values() if path.resolve() in inputs]:
+        raise ExonymError(f"{clashes[0]} is one of this project's inputs. Export to another folder.")
+    augment(workspace, run)
+
+    def training_lines(side: int) -> Iterator[str]:
+        yield from ((pair.source, pair.target)[side] for pair in read_sentences(store, "train"))
+        for _ in range(repeat):
+            yield from (texts[side] for texts in read_pseudo_texts(store))
+
+    for side in (0, 1):
+        write_lines(targets["dev", side], ((p.source, p.target)[side] for p in read_sentences(store, "dev")))
+    return max(write_lines(targets["train", side], training_lines(side)) for side in (0, 1))
+
+
+def export_model(workspace: Workspace, folder: Path, baseline: bool, glossary_only: bool) -> int:
+    """Copy a model, add the current glossary, and return the number of its entries."""
+    is_model = (folder / MANIFEST_FILE).exists()
+    if glossary_only and not is_model:
+        raise ExonymError(
+            f"{folder} holds no model to give a new glossary. Export it without --glossary-only."
+        )
+    if not is_model and folder.exists() and any(folder.iterdir()):
+        raise ExonymError(f"{folder} is not empty, and is not a model folder. Export to a new folder.")
+    model = None if glossary_only else require_model(workspace, baseline)
+    run = None if baseline else current_run(workspace.store)
+    with workspace.progress.step("Build the glossary") as step:
+        entries = glossary(workspace, accepted_pairs(workspace, run) if run else [], step)
+    if model:
+        shutil.copytree(model, folder, dirs_exist_ok=True)
+    write_model_glossary(folder, entries)
+    return len(entries)

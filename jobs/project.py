@@ -1,0 +1,193 @@
+"""`Project`: the steps of the command line, for Python."""
+
+import uuid
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from ..core.errors import ExonymError
+from ..core.progress import Progress
+from ..graph.cypher import run_cypher
+from ..servers.failures import explained
+from ..servers.services import Services
+from ..store.steps import record_step
+from . import exports, induction, loading, lookup, models, reviewing, scoring, status
+from .config import override, read_config
+from .creation import Files, PathLike, create_project
+from .results import CYPHER_EDIT
+from .workspace import STATE, Workspace
+
+if TYPE_CHECKING:
+    from ..translation.translator import Translator
+
+Rows = list[dict[str, Any]]
+
+
+class Project:
+    """A folder with an `exonym.toml`.
+
+    Each method starts the servers that it needs and stops them again. Inside a `with` block they keep
+    running between calls. A mistake in the input raises `ExonymError`.
+    """
+
+    def __init__(self, folder: PathLike = ".") -> None:
+        self._folder, self._progress = Path(folder).absolute(), Progress()
+        self._held: Services | None = None
+        read_config(self._folder)
+
+    @classmethod
+    def init(
+        cls,
+        folder: PathLike,
+        languages: Sequence[str],
+        *,
+        source_graph: Files = (),
+        target_graph: Files = (),
+        seeds: PathLike | None = None,
+        train: Files = (),
+        dev: Files = (),
+        test: Files = (),
+    ) -> Self:
+        """Make a project. The files stay where they are."""
+        files = {
+            "graphs": {"source": source_graph, "target": target_graph},
+            "corpus": {"train": train, "dev": dev, "test": test},
+        }
+        create_project(Path(folder), languages, files, seeds)
+        return cls(folder)
+
+    def __enter__(self) -> Self:
+        self._held = self._services()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        held, self._held = self._held, None
+        if held:
+            held.close()
+
+    def load(self) -> None:
+        """Load the graphs into Neo4j and the corpus into Postgres."""
+        with self._session() as workspace:
+            loading.load(workspace)
+
+    def induce(self, *, method: str | None = None, precision: float | None = None) -> dict[str, Any]:
+        """Pair the entities of the two graphs, and return a summary of the run."""
+        with self._session() as workspace:
+            settings = override(workspace.config.induction, method=method, precision=precision)
+            if precision is not None and settings.method == "linear":
+                raise ExonymError(
+                    "`linear` cannot aim for a precision. Set its `pair_distance` or `pairs` instead."
+                )
+            return status.summarise_run(workspace, induction.induce(workspace, settings))
+
+    def train(
+        self, *, baseline: bool = False, minutes: float | None = None, workers: int | None = None
+    ) -> dict[str, Any]:
+        """Train the enhanced model, or the baseline, which by default trains for as many steps as that did."""
+        with self._session() as workspace:
+            manifest = models.train(workspace, baseline, minutes, workers)
+            return {
+                "model": models.model_name(baseline),
+                "steps": manifest.steps,
+                "minutes": manifest.minutes,
+            }
+
+    def run(self, *, minutes: float | None = None, workers: int | None = None) -> Rows:
+        """Run every step, and return both models' scores. Without a corpus it stops at the pairs."""
+        with self._session() as workspace:
+            if not workspace.config.corpus.train:
+                return [status.summarise_run(workspace, induction.induce(workspace, None))]
+            models.train(workspace, False, minutes, workers)
+            models.train(workspace, True, None, workers)
+            return scoring.score_models(workspace, ())
+
+    def translator(self, *, baseline: bool = False) -> "Translator":
+        """Open a trained model. No server is started."""
+        from ..translation.translator import Translator
+
+        with self._session() as workspace:
+            return Translator(models.require_model(workspace, baseline))
+
+    def evaluate(self, *, names: Sequence[PathLike] = (), links: PathLike | None = None) -> Rows:
+        """Score the pairs against `links` if given, and otherwise the models and any reviewed sample."""
+        with self._session() as workspace:
+            return scoring.evaluate(workspace, [Path(path) for path in names], Path(links) if links else None)
+
+    def lookup(self, name: str) -> Rows:
+        """Explain each entity with this name or id."""
+        with self._session() as workspace:
+            return lookup.lookup(workspace, name)
+
+    def cypher(self, query: str) -> Rows:
+        """Run a query, in which `$project` is this project's id. It may edit the graphs."""
+        with self._session() as workspace:
+            rows, edited = run_cypher(workspace.graph_database, query)
+            if edited:
+                record_step(workspace.store, CYPHER_EDIT, uuid.uuid4().hex, {})
+            return rows
+
+    def review(self, file: PathLike, *, encoding: str = "utf-8") -> dict[str, int]:
+        """Store the decisions in a marked review file or a termbase, and return counts of them."""
+        with self._session() as workspace:
+            return reviewing.take_review(
+                workspace, Path(file), override(workspace.config.seeds, encoding=encoding).encoding
+            )
+
+    def status(self) -> dict[str, Any]:
+        """Say what is stored and what is out of date."""
+        with self._session() as workspace:
+            return status.status(workspace)
+
+    def up(self) -> dict[str, str]:
+        """Start the local databases and leave them running. Return their addresses."""
+        with self._session() as workspace:
+            return workspace.services.up()
+
+    def down(self) -> None:
+        with self._session() as workspace:
+            workspace.services.down()
+
+    def export_pairs(self, file: PathLike) -> int:
+        """Write every accepted pair as TSV. Like the other exports, it returns how many rows it wrote."""
+        with self._session() as workspace:
+            return exports.export_pairs(workspace, Path(file))
+
+    def export_glossary(self, file: PathLike, *, reviewed_only: bool = False) -> int:
+        """Write a .tsv, .csv, .tbx or .tmx glossary."""
+        with self._session() as workspace:
+            return exports.export_glossary(workspace, Path(file), reviewed_only)
+
+    def export_review(self, file: PathLike, *, limit: int = 200, sample: int | None = None) -> int:
+        """Write a CSV of the `limit` least certain pairs, or of a random `sample` of the accepted ones."""
+        with self._session() as workspace:
+            return reviewing.export_review(workspace, Path(file), limit, sample)
+
+    def export_decisions(self, file: PathLike) -> int:
+        """Write every decision that stands, as a CSV that `review` reads."""
+        with self._session() as workspace:
+            return reviewing.export_decisions(workspace, Path(file))
+
+    def export_corpus(self, folder: PathLike, *, repeat: int | None = None) -> int:
+        """Write the training pairs followed by the over-sampled pseudo pairs, and the dev set apart."""
+        with self._session() as workspace:
+            return exports.export_corpus(workspace, Path(folder), repeat)
+
+    def export_model(self, folder: PathLike, *, baseline: bool = False, glossary_only: bool = False) -> int:
+        """Write a model folder to deploy, with the current glossary."""
+        with self._session() as workspace:
+            return exports.export_model(workspace, Path(folder), baseline, glossary_only)
+
+    def _services(self) -> Services:
+        return Services(self._folder / STATE, read_config(self._folder).servers, self._progress)
+
+    @contextmanager
+    def _session(self) -> Iterator[Workspace]:
+        """Read the config afresh, and turn what goes wrong in servers and files into `ExonymError`."""
+        with ExitStack() as stack:
+            services = self._held or stack.enter_context(self._services())
+            stack.enter_context(explained())
+            try:
+                yield stack.enter_context(closing(Workspace(self._folder, services, self._progress)))
+            except OSError as error:
+                raise ExonymError(f"{error.filename or 'A file'}: {error.strerror or error}.") from error

@@ -1,0 +1,77 @@
+"""The whole pipeline, through the command line, on the demo's data."""
+
+import io
+import json
+import subprocess
+import sys
+from contextlib import redirect_stdout
+
+import pytest
+
+from exonym.cli.main import main
+from exonym.corpus.files import read_lines
+from exonym.evaluation.names import name_accuracy
+
+
+def exonym(*arguments):
+    with redirect_stdout(io.StringIO()) as out:
+        assert main([str(argument) for argument in arguments]) == 0
+    return out.getvalue()
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory, shared_servers, ray_started):
+    folder = tmp_path_factory.mktemp("demo")
+    return folder, json.loads(exonym("demo", folder, "--json"))
+
+
+def test_the_baseline_fails_on_names_found_only_in_the_graphs_and_the_enhanced_model_gets_them(demo):
+    folder, result = demo
+    for side, language in enumerate(("en", "ru")):
+        corpus = (folder / f"cldr/train.{language}").read_text()
+        assert not any(line.split("\t")[side] in corpus for line in read_lines(folder / "cldr/names.tsv"))
+    scores = {(row["set"], row["model"]): row for row in result["scores"]}
+    assert scores["names", "baseline"]["name_accuracy"] < 0.15
+    assert scores["names", "enhanced"]["name_accuracy"] > 0.8
+    assert scores["test", "baseline"]["bleu"] > 85 < scores["test", "enhanced"]["bleu"]
+    assert len({row["steps"] for row in result["scores"]}) == 1
+
+
+def test_a_second_demo_redoes_nothing_and_its_suggestions_work(demo, capsys, tmp_path, monkeypatch):
+    folder, result = demo
+    shown = exonym("demo", folder)
+    assert "sentences are generated" in shown
+    assert result["samples"][0]["enhanced"] in shown
+    assert capsys.readouterr().err.count("model: up to date") == 2
+    monkeypatch.chdir(tmp_path)
+    for arguments in result["next"][:-1]:
+        assert exonym("-C", folder, *arguments).count("\n") >= 2
+
+
+def test_the_pairs_are_as_precise_as_asked(demo):
+    folder, _ = demo
+    (scores,) = json.loads(exonym("-C", folder, "evaluate", "--json", "--links", folder / "cldr/links.tsv"))
+    assert scores["precision"] > 0.9 < scores["recall"]
+
+
+def test_an_exported_model_translates_a_line_for_a_line_without_its_project(demo, tmp_path):
+    folder, _ = demo
+    exonym("-C", folder, "export", "model", tmp_path / "model")
+    command = [sys.executable, "-m", "exonym", "translate", "--model", "model"]
+    sources = b"\r\n" + (folder / "cldr/names.en").read_bytes()
+    blank, *outputs = (
+        subprocess.run(command, input=sources, capture_output=True, check=True, cwd=tmp_path)
+        .stdout.decode()
+        .splitlines()
+    )
+    assert blank == ""
+    assert (
+        name_accuracy(outputs, [line.split("\t")[1] for line in read_lines(folder / "cldr/names.tsv")]) > 0.8
+    )
+
+    glossary = tmp_path / "model/glossary.jsonl"
+    entries = glossary.read_text()
+    glossary.unlink()
+    exonym("-C", folder, "export", "model", tmp_path / "model", "--glossary-only")
+    assert glossary.read_text() == entries
+    assert '"target": "Германия"' in entries or '"target": "Франция"' in entries

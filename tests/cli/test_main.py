@@ -1,0 +1,47 @@
+import socket
+import subprocess
+import sys
+
+import pytest
+
+from exonym.cli.main import main
+
+
+def test_help_imports_nothing_heavy():
+    run = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "exonym", "--help"], capture_output=True, text=True
+    )
+    assert "induce" in run.stdout
+    imported = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
+    assert "argparse" in imported
+    assert not imported & {"torch", "ray", "numpy"}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["status"], "is not a project"),
+        (["init", "p", "--languages", "en", "ja", "--seeds", "gone.tsv"], "gone.tsv does not exist"),
+        (["init", "p", "--languages", "English", "ja"], "'English' is not a language code"),
+        (["translate", "--model", "."], "is not a model folder"),
+    ],
+)
+def test_a_mistake_is_one_line_and_status_2(tmp_path, monkeypatch, capsys, arguments, message):
+    monkeypatch.chdir(tmp_path)
+    assert main(arguments) == 2
+    out, err = capsys.readouterr()
+    assert (out, err.count("\n"), list(tmp_path.iterdir())) == ("", 1, [])
+    assert message in err
+
+
+@pytest.mark.parametrize(("server", "scheme"), [("Postgres", "postgresql"), ("Neo4j", "bolt")])
+def test_an_unreachable_server_is_named_and_its_password_is_not(
+    shared_servers, tmp_path, monkeypatch, capsys, server, scheme
+):
+    assert main(["init", str(tmp_path), "--languages", "en", "de"]) == 0
+    with socket.create_server(("127.0.0.1", 0)) as ours:
+        port = ours.getsockname()[1]
+    monkeypatch.setenv(f"EXONYM_{server.upper()}_URL", f"{scheme}://user:hunter2@127.0.0.1:{port}")
+    assert main(["-C", str(tmp_path), "load"]) == 2
+    message = capsys.readouterr().err
+    assert (server in message, "hunter2" in message, message.count("\n")) == (True, False, 1)

@@ -1,0 +1,94 @@
+import pytest
+
+from exonym.core.errors import ExonymError
+from exonym.core.progress import Step
+from exonym.corpus.files import read_lines, write_lines
+from exonym.corpus.parallel import read_pairs
+from exonym.corpus.tables import Layout, read_table
+
+
+@pytest.mark.parametrize("suffix", ["", ".gz", ".bz2", ".xz", ".zst"])
+def test_only_lf_ends_a_line(tmp_path, suffix):
+    lines = ["Bonn\ris old", "a\u2028b\x85c\x0cd", ""]
+    write_lines(tmp_path / f"text{suffix}", lines)
+    assert list(read_lines(tmp_path / f"text{suffix}")) == lines
+
+
+def test_windows_endings_and_the_byte_order_mark_are_not_text(tmp_path):
+    (tmp_path / "text").write_bytes("\ufeffKöln\r\nBonn".encode())
+    assert list(read_lines(tmp_path / "text")) == ["Köln", "Bonn"]
+
+
+@pytest.mark.parametrize(("encoding", "line"), [("shift_jis", 2), ("utf-16", 1), ("utf-16-le", 1)])
+def test_another_encoding_is_named_as_the_cause_and_can_be_set(tmp_path, encoding, line):
+    (tmp_path / "text").write_text("Kyoto\n京都\n", encoding)
+    with pytest.raises(ExonymError, match=f"line {line}: this is not utf-8 text.*`encoding` setting"):
+        list(read_lines(tmp_path / "text"))
+    assert list(read_lines(tmp_path / "text", encoding)) == ["Kyoto", "京都"]
+
+
+@pytest.mark.parametrize("suffix", [".gz", ".bz2", ".xz", ".zst"])
+def test_a_truncated_archive_is_refused(tmp_path, suffix):
+    path = tmp_path / f"text{suffix}"
+    write_lines(path, map(str, range(5000)))
+    path.write_bytes(path.read_bytes()[:-30])
+    with pytest.raises(ExonymError, match="cannot be read"):
+        list(read_lines(path))
+
+
+def test_a_failed_write_leaves_the_old_file(tmp_path):
+    write_lines(tmp_path / "text", ["old"])
+    with pytest.raises(ZeroDivisionError):
+        write_lines(tmp_path / "text", (str(1 / n) for n in (1, 0)))
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old\n"]
+
+
+def corpus(tmp_path, *texts, suffix=""):
+    paths = [tmp_path / f"side{number}{suffix}" for number in range(len(texts))]
+    for path, text in zip(paths, texts, strict=True):
+        path.write_text(text)
+    step = Step("")
+    return [(p.line, p.source, p.target) for p in read_pairs(paths, ("en", "de"), "utf-8", step)], step.counts
+
+
+def test_sides_of_different_lengths_are_both_named(tmp_path):
+    with pytest.raises(ExonymError, match=r"side0 has 2 lines but .*side1 has 3 lines"):
+        corpus(tmp_path, "a\nb\n", "x\n\ny\n")
+
+
+def test_an_empty_side_drops_its_pair_and_shifts_nothing(tmp_path):
+    assert corpus(tmp_path, "a\n\nc", "x\ny\nz") == (
+        [(1, "a", "x"), (3, "c", "z")],
+        {"dropped for an empty side": 1},
+    )
+
+
+def test_a_corpus_table_is_read_by_its_language_headings(tmp_path):
+    assert corpus(tmp_path, "German\ten-US\nKöln\tCologne\n", suffix=".tsv")[0] == [(2, "Cologne", "Köln")]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cells"),
+    [
+        ("t.tsv", '"Weird Al\tDowney\nNA\t007\n', [['"Weird Al', "Downey"], ["NA", "007"]]),
+        (
+            "t.tsv",
+            '"Heroes"\tBowie\n"Bath, Maine"\t"a ""b"""\n',
+            [['"Heroes"', "Bowie"], ["Bath, Maine", 'a "b"']],
+        ),
+        ("t.csv", "\ufeffMy list;\r\n;\r\n RIGHT ;Left\r\nb, c ; a\r\n;\r\n", [["a", "b, c"]]),
+        ("t.csv", 'a, "b; c"\nd\re,"f\ng"\n', [["a", "b; c"], ["d\re", "f\ng"]]),
+    ],
+)
+def test_tables_as_people_save_them(tmp_path, name, text, cells):
+    (tmp_path / name).write_bytes(text.encode())
+    rows = list(
+        read_table(tmp_path / name, Layout({"left": ["left"], "right": ["right"]}, ("left", "right")))
+    )
+    assert [list(row.cells.values()) for row in rows] == cells
+    assert not any(row.fault for row in rows)
+
+
+def test_an_unclosed_quote_does_not_swallow_the_rows_below(tmp_path):
+    with pytest.raises(ExonymError, match="line 2: a quoted cell is not closed"):
+        corpus(tmp_path, 'a,b\n"c,d\ne,f\n', suffix=".csv")

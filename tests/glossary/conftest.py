@@ -1,0 +1,41 @@
+import pytest
+
+from exonym.core.graphs import Entity, Graph
+from exonym.core.pairs import Pair
+from exonym.corpus.names import index_names
+
+ENGLISH = [
+    Entity("china", "China", degree=90),
+    Entity("time", "Time", "magazine", degree=5),
+    Entity("jazz", "Jazz", degree=9),
+    Entity("moon", "Titan", "moon", degree=8),
+    Entity("god", "Titan", "mythology", degree=3),
+    Entity("song", "Perm", "song", degree=1),
+    Entity("city", "Perm", degree=20),
+    Entity("gem", "Gem County, Idaho", degree=2),
+    Entity("idaho", "Idaho", aliases=("Gem State",), degree=9),
+    Entity("007", "=1+1", degree=1),
+]
+JAPANESE = {
+    "CHINA": "中華人民共和国",
+    "TIME": "タイム",
+    "JAZZ": "ジャズ",
+    "MOON": "タイタン",
+    "GOD": "ティーターン",
+    "SONG": "PERM",
+    "GEM": "ジェム郡",
+    "IDAHO": "アイダホ州",
+    "007": "1/2",
+}
+
+
+@pytest.fixture
+def names():
+    japanese = [Entity(*item) for item in JAPANESE.items()]
+    return index_names(Graph("en", ENGLISH, [], None)), index_names(Graph("ja", japanese, [], None))
+
+
+@pytest.fixture
+def pairs():
+    paired = [entity for entity in ENGLISH if entity.id.upper() in JAPANESE]
+    return [Pair(e.id, e.id.upper(), e.name, JAPANESE[e.id.upper()], "induced", 0.9) for e in paired]

@@ -1,0 +1,84 @@
+import csv
+
+import pytest
+from translate.storage.tbx import tbxfile
+from translate.storage.tmx import tmxfile
+
+from exonym.core.evidence import Rendering, Usage
+from exonym.core.pairs import Pair
+from exonym.core.progress import Step
+from exonym.glossary.entries import Entry, build_glossary
+from exonym.glossary.formats import write_glossary
+from exonym.glossary.tbx import read_tbx
+
+USAGES = {
+    "china": Usage("china", 3649, 1, [Rendering("中国", 3000), Rendering("中華人民共和国", 128)]),
+    "time": Usage("time", 900, -0.9, [Rendering("時", 500), Rendering("タイム", 2)]),
+    "jazz": Usage("jazz", 20, -0.8, [Rendering("ジャズ", 18)]),
+    "idaho": Usage("idaho", 1, 1, [Rendering("の", 1)]),
+}
+
+
+def test_one_sound_translation_for_each_term(pairs, names):
+    step = Step("")
+    assert {entry.source: entry.target for entry in build_glossary(pairs, names, USAGES, step)} == {
+        "China": "中国",
+        "Jazz": "ジャズ",
+        "Titan": "タイタン",
+        "Gem County": "ジェム郡",
+        "Idaho": "アイダホ州",
+        "Gem State": "アイダホ州",
+        "=1+1": "1/2",
+    }
+    assert step.counts == {
+        "entries": 7,
+        "left out as ordinary words": 1,
+        "left out for a better known bearer that has no pair": 1,
+    }
+
+
+def test_a_decision_beats_the_corpus_and_the_better_known_bearer(pairs, names):
+    decided = [
+        Pair("china", "CHINA", "China", "中華人民共和国", "review", 1),
+        Pair("time", "", "Time", "Time誌", "review", 1),
+        Pair("god", "GOD", "Titan", "ティーターン", "review", 1),
+        Pair("", "", "Acme, Idaho", "アクメ", "review", 1),
+    ]
+    glossary = {
+        entry.source: entry.target for entry in build_glossary(decided + pairs, names, USAGES, Step(""))
+    }
+    assert glossary.items() >= {pair.source: pair.target for pair in decided}.items()
+
+
+TERMS = [('AT&T <script>, "Inc"', "エー\tティー"), ("=1+1", "二"), ("long", "長" * 400)]
+CLEAN = [('AT&T <script>, "Inc"', "エー ティー"), ("=1+1", "二")]
+READERS = {
+    "tsv": lambda path: [tuple(line.split("\t")) for line in path.read_text().splitlines()],
+    "csv": lambda path: [tuple(row) for row in csv.reader(path.read_text().splitlines())],
+    "tbx": lambda path: [(unit.source, unit.target) for unit in tbxfile.parsefile(str(path)).units],
+    "tmx": lambda path: [(unit.source, unit.target) for unit in tmxfile.parsefile(str(path)).units],
+}
+
+
+@pytest.mark.parametrize("suffix", READERS)
+def test_other_tools_read_what_is_written(tmp_path, suffix):
+    path, step = tmp_path / f"glossary.{suffix}", Step("")
+    entries = [Entry(source, target, "", "", "induced", 1, 0, 0) for source, target in TERMS]
+    written = write_glossary(path, entries, ("en", "ja_JP"), step)
+    assert READERS[suffix](path) == (CLEAN[:1] if suffix == "csv" else CLEAN)
+    assert written + sum(step.counts.values()) == len(TERMS)
+
+
+def test_tbx_3_gives_the_preferred_term_and_no_deprecated_one(tmp_path):
+    def term(text, status):
+        return f'<termSec><term>{text}</term><termNote type="administrativeStatus">{status}Term-admn-sts</termNote></termSec>'
+
+    (tmp_path / "t.tbx").write_text(
+        '<tbx xmlns="urn:iso:std:iso:30042:ed-2"><text><body><conceptEntry>'
+        f'<langSec xml:lang="DE">{term("Cöln", "admitted")}{term("Köln", "preferred")}</langSec>'
+        f'<langSec xml:lang="en-US">{term("Cologne", "admitted")}{term("Cullen", "deprecated")}</langSec>'
+        "</conceptEntry><conceptEntry/></body></text></tbx>"
+    )
+    step = Step("")
+    assert list(read_tbx(tmp_path / "t.tbx", ("en", "de"), step)) == [("Cologne", "Köln")]
+    assert step.counts == {"entries without both en and de": 1}

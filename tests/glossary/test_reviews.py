@@ -1,0 +1,111 @@
+import csv
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from exonym.core.errors import ExonymError
+from exonym.core.pairs import Pair
+from exonym.core.progress import Step
+from exonym.glossary.decisions import Review, overrule, standing, verdicts
+from exonym.glossary.review_files import read_review_file, write_review_file
+from exonym.glossary.spreadsheets import is_formula, protect, unprotect
+
+
+@pytest.fixture
+def marked(tmp_path, pairs, names):
+    """Export the pairs, change some cells, save the sheet as a German Excel does, and read it back."""
+
+    def marked(**changes):
+        path = tmp_path / "review.csv"
+        write_review_file(
+            path,
+            [(Review("undecided", p.source_id, p.target_id, p.source, p.target), 0.9, "") for p in pairs],
+        )
+        rows = list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
+        assert not any(is_formula(cell) for row in rows for cell in row.values())
+        with path.open("w", encoding="utf-8-sig", newline="") as file:
+            writer = csv.DictWriter(file, list(rows[0])[::-1], delimiter=";")
+            writer.writeheader()
+            writer.writerows(row | changes.get(row["source_id"].strip("<>"), {}) for row in rows)
+        return read_review_file(path, names, "utf-8", Step(""))
+
+    return marked
+
+
+def outcome(history, pairs, names):
+    return {
+        p.source_id: (p.target_id, p.target, p.origin)
+        for p in overrule(pairs, verdicts(standing(history), names))
+    }
+
+
+def test_the_four_decisions(marked, pairs, names):
+    reviews = marked(
+        **{"007": {"decision": "Accepted "}},
+        time={"decision": "no"},
+        china={"correction": "中国"},
+        moon={"decision": "corrected", "target": "ティーターン"},
+        jazz={"decision": "Do not translate"},
+    )
+    result = outcome(reviews, pairs, names)
+    assert {key: value for key, value in result.items() if value[2] == "review"} == {
+        "007": ("007", "1/2", "review"),
+        "china": ("", "中国", "review"),
+        "moon": ("GOD", "ティーターン", "review"),
+        "jazz": ("", "Jazz", "review"),
+    }
+    assert {pair.source_id for pair in pairs} - result.keys() == {"time", "god"}
+
+
+@pytest.mark.parametrize(
+    ("cells", "message"),
+    [
+        ({"decision": "maybe"}, "'maybe' is not a decision"),
+        ({"decision": "?"}, "'\\?' is not a decision"),
+        ({"decision": "correct"}, "has no correction"),
+        ({"decision": "ok", "correction": "中国"}, "keep one of the two"),
+        ({"target": "中国"}, "mark the row `corrected`"),
+    ],
+)
+def test_an_unclear_mark_is_refused_with_its_line(marked, cells, message):
+    with pytest.raises(ExonymError, match=f"line 2: .*{message}"):
+        marked(china=cells)
+
+
+@pytest.mark.parametrize(
+    ("marks", "origin"),
+    [
+        (["accepted", "rejected"], None),
+        (["rejected", "accepted"], "review"),
+        (["rejected", "undecided"], "induced"),
+        (["accepted", "undecided"], "induced"),
+    ],
+)
+def test_the_latest_decision_stands(pairs, names, marks, origin):
+    history = [Review(mark, "jazz", "JAZZ", "Jazz", "ジャズ") for mark in marks]
+    assert outcome(history, pairs, names).get("jazz", [None])[-1] == origin
+
+
+def test_an_alias_falls_with_the_pair_that_it_extends(pairs, names):
+    pairs.append(Pair("bebop", "JAZZ", "Bebop", "ジャズ", "alias", 0.9, via="jazz"))
+    assert "bebop" in outcome([Review("accepted", "jazz", "JAZZ", "Jazz", "ジャズ")], pairs, names)
+    assert "bebop" not in outcome([Review("rejected", "jazz", "JAZZ", "Jazz", "ジャズ")], pairs, names)
+
+
+@pytest.mark.parametrize("header", ["", "English\tJapanese\n"])
+def test_a_termbase_is_approved_by_name_even_where_no_entity_bears_it(tmp_path, names, header):
+    (tmp_path / "terms.tsv").write_text(f"{header}jazz\tジャズ\nAcme\tアクメ\nACME\tアクミ\n")
+    step = Step("")
+    approved = verdicts(read_review_file(tmp_path / "terms.tsv", names, "utf-8", step), names).approved
+    assert [(p.source_id, p.target_id, p.target) for p in approved] == [
+        ("jazz", "JAZZ", "ジャズ"),
+        ("", "", "アクメ"),
+    ]
+    assert step.counts == {"later translations of the same source, ignored": 1}
+
+
+@given(st.text())
+def test_protected_text_is_no_formula_and_comes_back_whole(text):
+    assert not is_formula(protect(text))
+    assert unprotect(protect(text)) == text

@@ -1,0 +1,77 @@
+import pytest
+
+from exonym.core.errors import ExonymError
+from exonym.core.evidence import Translation
+from exonym.core.graphs import SAME_AS, Entity, build_graph
+from exonym.core.progress import Step
+from exonym.corpus.names import index_names
+from exonym.induction.seeds import mine_seeds, read_seeds, stated_pairs
+
+ENGLISH = [
+    Entity("e1", "Cologne"),
+    Entity("e2", "Titan", "moon"),
+    Entity("e3", "Titan", "god"),
+    Entity("e4", "One"),
+]
+GERMAN = [Entity("d1", "Köln"), Entity("d2", "Titan"), Entity("d3", "Eins")]
+NAMES = index_names(build_graph("en", ENGLISH, [])), index_names(build_graph("de", GERMAN, []))
+
+
+def described(seeds, graphs=(NAMES[0].graph, NAMES[1].graph)):
+    return {(graphs[0].entities[s.source].id, graphs[1].entities[s.target].id, s.probability) for s in seeds}
+
+
+def test_mined_seeds_share_their_probability_among_the_bearers():
+    phrases = [
+        Translation("cologne", "köln", 9, 0.9, 1),
+        Translation("titan", "titan", 4, 0.8, 1),
+        Translation("one", "eins", 4, 0.05, 1),
+    ]
+    assert described(mine_seeds(phrases, NAMES, 0.1)) == {
+        ("e1", "d1", 0.9),
+        ("e2", "d2", 0.4),
+        ("e3", "d2", 0.4),
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("s.tsv", "e1\tKÖLN\t0.5\nTitan (moon)\td2\nTitan\tTitan\nBonn\tBonn\n"),
+        ("s.csv", "\ufeffde;P;English\r\nKöln;0,5;Cologne\r\nTitan;100%;e2\r\nd2;;Titan\r\nBonn;;e1\r\n"),
+    ],
+)
+def test_a_seeds_file_holds_ids_or_names_and_unclear_rows_are_counted(tmp_path, name, text):
+    (tmp_path / name).write_text(text)
+    step = Step("")
+    assert described(read_seeds(tmp_path / name, "utf-8", NAMES, step)) == {
+        ("e1", "d1", 0.5),
+        ("e2", "d2", 1),
+    }
+    assert step.counts == {"rows that match several entities": 1, "rows that match no entity": 1}
+
+
+@pytest.mark.parametrize("cell", ["high", "90", "nan"])
+def test_a_bad_probability_names_its_line(tmp_path, cell):
+    (tmp_path / "s.tsv").write_text(f"e1\td1\ne2\td2\t{cell}\n")
+    with pytest.raises(ExonymError, match=f"line 2: '{cell}' is not a probability"):
+        read_seeds(tmp_path / "s.tsv", "utf-8", NAMES, Step(""))
+
+
+def test_shared_iris_and_same_as_are_pairs_but_shared_plain_keys_are_not():
+    def same(key, other):
+        return Entity(key, literals=((SAME_AS, other),))
+
+    graphs = (
+        build_graph(
+            "en", [Entity("http://x/a"), Entity("7"), same("b", "http://y/b"), same("c", "http://z/c")], []
+        ),
+        build_graph(
+            "de", [Entity("http://x/a"), Entity("7"), Entity("http://y/b"), same("cc", "http://z/c")], []
+        ),
+    )
+    assert described(stated_pairs(*graphs), graphs) == {
+        ("http://x/a", "http://x/a", 1),
+        ("b", "http://y/b", 1),
+        ("c", "cc", 1),
+    }

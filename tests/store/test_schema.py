@@ -1,0 +1,46 @@
+import uuid
+
+import psycopg
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from sqlalchemy import text
+
+from exonym.core.errors import ExonymError
+from exonym.migrations.upgrade import upgrade
+from exonym.store.database import Database
+from exonym.store.tables import metadata
+
+
+@pytest.fixture
+def connect(shared_servers):
+    project, drivers = uuid.uuid4().hex, []
+
+    def connect():
+        drivers.append(psycopg.connect(shared_servers["postgres"], autocommit=True))
+        database = Database(drivers[-1], project)
+        upgrade(database, project)
+        return database
+
+    yield connect
+    for driver in drivers:
+        driver.close()
+
+
+def test_the_migrations_build_the_tables_that_the_code_uses(connect):
+    database = connect()
+    database.connection.dialect.default_schema_name = database.schema
+    assert compare_metadata(MigrationContext.configure(database.connection), metadata) == []
+
+
+def test_a_schema_from_a_newer_version_is_refused(connect):
+    connect().execute(text("UPDATE alembic_version SET version_num = '9999'"))
+    with pytest.raises(ExonymError, match="newer Exonym"):
+        connect()
+
+
+def test_a_second_command_waits_for_the_first(connect):
+    first, second, waits = connect(), connect(), []
+    first.lock(lambda: waits.append("first"))
+    second.lock(lambda: (waits.append("second"), first.close()))
+    assert waits == ["second"]
