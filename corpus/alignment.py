@@ -79,7 +79,7 @@ def _sweep(
 
 def _schedule(sentences: int) -> list[list[int]]:
     """Return the stages of each phase's sweeps. A sweep of a small corpus teaches less, so it gets more."""
-    unit = int(np.clip(1000 / np.sqrt(sentences + 1), 2, 20))
+    unit = int(np.clip(1000 / np.sqrt(sentences + 1), 3, 20))
     return [
         [gibbs.LEXICAL] * 2 * unit + [gibbs.JUMPS] * unit + [gibbs.FERTILITY] * 2 * unit,
         [gibbs.AGREEMENT] * unit,

@@ -5,7 +5,7 @@ import re
 import secrets
 import tomllib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, is_dataclass, replace
+from dataclasses import dataclass, field, is_dataclass
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, TypeVar, get_origin, get_type_hints
@@ -118,12 +118,10 @@ def write_config(folder: Path, given: Mapping[str, Any]) -> None:
 def override(settings: Settings, **flags: Any) -> Settings:
     """Return settings changed by those flags that were given."""
     try:
-        changed = replace(settings, **{name: value for name, value in flags.items() if value is not None})  # pyright: ignore[reportArgumentType]
-        return TypeAdapter(type(settings)).validate_python(vars(changed))
+        given = {name: value for name, value in flags.items() if value is not None}
+        return TypeAdapter(type(settings)).validate_python(vars(settings) | given)
     except ValidationError as error:
         raise ExonymError("; ".join(_explain(problem) for problem in error.errors())) from None
-    except ValueError as error:
-        raise ExonymError(f"{error}.") from None
 
 
 def _validate(given: Mapping[str, Any], where: str) -> Config:

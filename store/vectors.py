@@ -66,7 +66,7 @@ def nearest(
     distance = embeddings.c.vector.l2_distance(anchor.c.vector)
     query = (
         select(embeddings.c.entity, distance)
-        .join(anchor, (anchor.c.space == own) & (anchor.c.entity == entity))
+        .join_from(embeddings, anchor, (anchor.c.space == own) & (anchor.c.entity == entity))
         .where(embeddings.c.space == other, (embeddings.c.space != own) | (embeddings.c.entity != entity))
         .order_by(distance)
         .limit(count)

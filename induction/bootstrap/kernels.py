@@ -146,7 +146,7 @@ def measure(
     rows: NDArray[np.intp],
     out: Floats,
 ) -> None:
-    """Fill these `rows` of `out` (pairs, views, MEASURES) from the best explained bag of each view. `asking` is sorted."""
+    """Fill `rows` of `out` (pairs, views, MEASURES) from each view's best explained bag. `asking` is sorted."""
     head, _, items, previous, roles, _, strengths = marks
     bags_of, views, entries_of, item, role, weight, rarity, share = theirs[:8]
     agreement, size = dictionary.roles, 0
@@ -155,10 +155,15 @@ def measure(
             for m in range(size):
                 head[items[m]] = -1
             size = _mark(asking[pair], mine, theirs, dictionary, marks)
+        # A decoy must look as it would if the asking entity's partner were not there to be its neighbour.
+        # Neighbours are the first view, so their items are entity numbers.
+        partner, belief = dictionary.partner[asking[pair]], dictionary.belief[asking[pair]]
         for bag in range(bags_of[others[pair]], bags_of[others[pair] + 1]):
-            explained = total = rare = bare = count = np.float32(0)
+            explained = total = rare = bare = count = hidden = np.float32(0)
             for entry in range(np.uint32(entries_of[bag]), np.uint32(entries_of[bag + 1])):
                 total += weight[entry]
+                if item[entry] == partner:
+                    hidden += weight[entry] * belief
                 m = head[np.uint32(item[entry])]
                 if m >= 0:
                     support = plain = np.float32(0)
@@ -169,11 +174,10 @@ def measure(
                     rare += support * rarity[entry]
                     bare += plain * weight[entry]
                     count += plain * share[entry]
+            total -= hidden
             row, view = rows[pair], views[bag]
             if explained * (out[row, view, TOTAL] + 1) >= out[row, view, EXPLAINED] * (total + 1):
-                out[row, view, EXPLAINED], out[row, view, EXPLAINABLE] = (
-                    explained,
-                    dictionary.explainable[bag],
-                )
+                out[row, view, EXPLAINED] = explained
+                out[row, view, EXPLAINABLE] = max(dictionary.explainable[bag] - hidden, 0)
                 out[row, view, TOTAL], out[row, view, RARE], out[row, view, BARE] = total, rare, bare
                 out[row, view, COUNT] = count

@@ -22,7 +22,7 @@ _SETTLED = 0.02  # The change in the expected number of pairs, as a share of it,
 _REFITS = 2
 # While the pairs grow, most single entities are just not reached yet, so the odds that an entity has no
 # counterpart cannot be read off them. They are held at this until the growth stops.
-_GROWING_ODDS = 0.5
+_GROWING_ODDS = 1 / 3
 # A seed from the user starts this far ahead in log odds, from no lower than the floor: it yields to a
 # rival with strong evidence, but never to a lack of evidence.
 _SEED_LEAD, _SEED_FLOOR = 9, -4
