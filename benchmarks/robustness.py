@@ -15,8 +15,9 @@ from exonym.core.pairs import Seed
 from exonym.core.progress import Step
 from exonym.evaluation.pairs import score_links
 from exonym.induction.bootstrap.beliefs import match
+from exonym.induction.bootstrap.known import Known
 from exonym.induction.bootstrap.method import Clues, conclude, directions
-from exonym.induction.bootstrap.rounds import Known, Round, bootstrap
+from exonym.induction.bootstrap.rounds import Round, bootstrap
 
 ASKED = (0.8, 0.9, 0.97)
 CASES = {

@@ -37,7 +37,7 @@ def alignable(source: Side, target: Side) -> NDArray[np.bool_]:
 
 
 def align_words(source: Side, target: Side, seed: int = 0, cpus: int = 1, map: Map = map) -> Alignment:
-    """Align in both directions at once, each on half of the CPUs: first apart, then each heeding the other."""
+    """Align in both directions at once, each on half of the CPUs: first apart, then in agreement."""
     sides = source, target
     links = [np.full(len(side.tokens), -1, np.int16) for side in sides]
     for phase, stages in enumerate(_schedule(len(source))):

@@ -20,7 +20,7 @@ _REWEIGHTINGS = 100
 
 
 def fit_mapping(source: Vectors, target: Vectors, weights: NDArray) -> Vectors:
-    """Return W (target dimension, source dimension) that minimises Σ p·‖W·s − t‖ over rows s, t and weights p.
+    """Return W (target dimension, source dimension) minimising Σ p·‖W·s − t‖ over rows s, t and weights p.
 
     The norm is not squared, so least squares is reweighted until it settles.
     """

@@ -72,7 +72,7 @@ def _counted(groups: Iterator[list[PseudoPair]], step: Step) -> Iterator[PseudoP
 def _plan(
     workspace: Workspace, run: Run, pairs: Sequence[Pair], graphs: Sequence[Graph], embedded: Embedded
 ) -> Transfer:
-    """The published method teaches every induced pair. Ours teaches the glossary, from seeds of a like kind."""
+    """`linear` teaches every induced pair. `bootstrap` teaches the glossary, from seeds of a like kind."""
     if run.method == "linear":
         kinds = None
         lenders = [pair for pair in pairs if pair.origin not in ("induced", "review")]

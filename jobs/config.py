@@ -101,7 +101,8 @@ def read_config(folder: Path) -> Config:
         return _validate(tomllib.loads(path.read_text("utf-8-sig")), f"{path}: ")
     except (FileNotFoundError, NotADirectoryError):
         raise ExonymError(
-            f"{folder} is not a project: it has no {CONFIG_FILE}. Make one with `exonym init`, or name one with -C."
+            f"{folder} is not a project: it has no {CONFIG_FILE}. "
+            "Make one with `exonym init`, or name one with -C."
         ) from None
     except UnicodeError:
         raise ExonymError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None

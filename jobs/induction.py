@@ -128,8 +128,9 @@ def _gather_seeds(workspace: Workspace, graphs: Sequence[Graph], decided: Verdic
             f"{config.file} has {skipped or 'no rows'}" if config.file else "there is no seeds file",
         ]
         raise ExonymError(
-            f"There are no seeds: {', and '.join(causes)}. Check that the graphs, the corpus and the seeds' columns "
-            f"are all in the order {', '.join(workspace.languages)}, or list known pairs in a `file` under [seeds]."
+            f"There are no seeds: {', and '.join(causes)}. Check that the graphs, the corpus and the "
+            f"seeds' columns are all in the order {', '.join(workspace.languages)}, "
+            "or list known pairs in a `file` under [seeds]."
         )
     return seeds
 

@@ -1,10 +1,11 @@
 """Step 1: files into Neo4j and Postgres."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 from ..core.errors import ExonymError
 from ..core.fingerprints import fingerprint
-from ..core.graphs import Graph
 from ..core.progress import Step
 from ..corpus.names import Names, index_names
 from ..corpus.parallel import SentencePair, read_pairs
@@ -20,7 +21,7 @@ _HELD_OUT = "held out for dev"
 
 
 def load(workspace: Workspace) -> Names:
-    """Bring both stores up to date, and return the graphs. Changed files are read whole before any is kept."""
+    """Bring both stores up to date, and return the graphs. Files are read whole before any is kept."""
     wanted = workspace.graph_files  # A missing file is reported before any server starts.
     workspace.services.warm_neo4j()
     workspace.lock()
@@ -47,10 +48,10 @@ def take_snapshots(workspace: Workspace) -> Names:
     """Read both graphs from Neo4j, once a command, and copy their names to Postgres."""
     if workspace.snapshots:
         return workspace.snapshots
-    graphs: list[Graph] = []
-    with workspace.progress.step("Read the graphs from Neo4j", 2) as step:
-        for language in step.track(workspace.languages):
-            graphs.append(graph := read_snapshot(workspace.graph_database, language, workspace.config.graphs))
+    read = partial(read_snapshot, workspace.graph_database, settings=workspace.config.graphs)
+    with workspace.progress.step("Read the graphs from Neo4j", 2) as step, ThreadPoolExecutor() as pool:
+        graphs = list(step.track(pool.map(read, workspace.languages)))
+        for language, graph in zip(workspace.languages, graphs, strict=True):
             step.count(f"{language} entities", len(graph))
             step.count(f"{language} triples", len(graph.triples))
             step.count("without a name", sum(not entity.names for entity in graph.entities))

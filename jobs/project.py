@@ -84,7 +84,7 @@ class Project:
     def train(
         self, *, baseline: bool = False, minutes: float | None = None, workers: int | None = None
     ) -> dict[str, Any]:
-        """Train the enhanced model, or the baseline, which by default trains for as many steps as that did."""
+        """Train the enhanced model, or the baseline, by default for as many steps as the other."""
         with self._session() as workspace:
             manifest = models.train(workspace, baseline, minutes, workers)
             return {

@@ -11,9 +11,8 @@ from scipy.sparse.csgraph import connected_components
 from ...core.graphs import Graph
 from ...core.pairs import Pair, Ranking
 from ..outcome import RANKS
-from .beliefs import Beliefs
+from .beliefs import LIKELY, Beliefs
 
-_WORTH_A_LOOK = 0.02
 # Sure pairs leave room under the asked precision. It is not spent on pairs with odds this many times worse.
 _WORST_ODDS = 50
 _MOST_ALIASES = 100  # A larger cluster is a relation misused, not one thing's names.
@@ -21,7 +20,7 @@ _MOST_ALIASES = 100  # A larger cluster is a relation misused, not one thing's n
 
 def best_matches(beliefs: Beliefs) -> NDArray[np.int64]:
     """Return the indices of one-to-one pairs, likeliest first."""
-    order = np.argsort(-beliefs.probability, kind="stable")[: np.sum(beliefs.probability > _WORTH_A_LOOK)]
+    order = np.argsort(-beliefs.probability, kind="stable")[: np.sum(beliefs.probability > LIKELY)]
     sources, targets, chosen = set(), set(), []
     for index, s, t in zip(
         order.tolist(), beliefs.source[order].tolist(), beliefs.target[order].tolist(), strict=True

@@ -9,7 +9,7 @@ from scipy import sparse
 from .bags import Floats, Ints
 
 _SWEEPS = 25
-_LIKELY = 0.02
+LIKELY = 0.02
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Beliefs:
 
     def matrix(self, values: NDArray) -> sparse.csr_array:
         """Return (sources, targets) with a value for each pair that is at all likely."""
-        likely = self.probability > _LIKELY
+        likely = self.probability > LIKELY
         return sparse.csr_array((values[likely], (self.source[likely], self.target[likely])), self.shape)
 
     def transposed(self) -> "Beliefs":

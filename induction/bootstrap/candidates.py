@@ -39,12 +39,16 @@ def pair_keys(source: NDArray, target: NDArray) -> Keys:
     return source.astype(np.int64) << 32 | target
 
 
+def pair_ends(keys: Keys) -> tuple[Ints, Ints]:
+    return (keys >> 32).astype(np.int32), (keys & 0xFFFFFFFF).astype(np.int32)
+
+
 def gather(ways: Sequence[Direction], beliefs: Beliefs, seeds: Keys, map: Map) -> Candidates:
     """Return the seeds, the pairs believed so far, and each entity's best few, measured afresh."""
     dictionaries, proposals, spreads = zip(*map(partial(_propose, ways, beliefs), (0, 1)), strict=True)
     lists = [np.concatenate([seeds, keys]) for keys in proposals]
     keys = np.unique(np.concatenate([*lists, pair_keys(beliefs.source, beliefs.target)]))
-    source, target = (keys >> 32).astype(np.int32), (keys & 0xFFFFFFFF).astype(np.int32)
+    source, target = pair_ends(keys)
     explanations = list(map(partial(_explain, ways, dictionaries, (source, target)), (0, 1)))
     proposed = [np.isin(keys, listed) for listed in lists]
     return Candidates(keys, source, target, proposed, explanations, path_features(*spreads, source, target))

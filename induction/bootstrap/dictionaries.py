@@ -128,7 +128,7 @@ def _explainable(bags: Bags, items: NDArray, strengths: Floats) -> Floats:
 
 
 def _role_agreement(way: Direction, partner: Ints, sure: NDArray) -> Floats:
-    """Rate two relations by how often they join the same pairs of pairs. Unseen ones get the benefit of the doubt."""
+    """Rate two relations by how often they join the same pairs. Unseen ones get the benefit of the doubt."""
     paired = np.full(len(partner), -1)
     paired[sure] = partner[sure]
     counts = sparse.csr_array((ROLES, ROLES), dtype=np.float32)

@@ -23,7 +23,7 @@ class Dictionary(NamedTuple):
     item: Ints
     strength: Floats
     unaided: Floats
-    """The strength without what the asking entity's own pair has added, so that no pair vouches for itself."""
+    """The strength without what the asking entity's own pair added, so that no pair vouches for itself."""
     roles: Floats
     """(asking roles, other roles) how well two relations correspond."""
     explainable: Floats
@@ -146,7 +146,7 @@ def measure(
     rows: NDArray[np.intp],
     out: Floats,
 ) -> None:
-    """Fill `rows` of `out` (pairs, views, MEASURES) from each view's best explained bag. `asking` is sorted."""
+    """Fill `rows` of `out` (pairs, views, MEASURES) from each view's best bag. `asking` is sorted."""
     head, _, items, previous, roles, _, strengths = marks
     bags_of, views, entries_of, item, role, weight, rarity, share = theirs[:8]
     agreement, size = dictionary.roles, 0

@@ -15,9 +15,10 @@ from ..outcome import Outcome
 from ..settings import InductionSettings
 from .acceptance import best_matches, extend_to_aliases, how_many, rank
 from .dictionaries import Direction, direction, word_strengths
+from .known import Known
 from .propagation import anchors, spread, unit
 from .reasons import reasons
-from .rounds import Known, Round, bootstrap
+from .rounds import Round, bootstrap
 from .views import profile_graphs
 
 # With fewer sure pairs than this, there are too few decoys to learn the odds from.

@@ -16,7 +16,7 @@ _SHOWN = 5
 
 
 def reasons(graphs: Sequence[Graph], way: Direction, last: Round, chosen: NDArray) -> list[dict[str, Any]]:
-    """Describe some candidates of the last round: their matched neighbours, rarest first, names and values."""
+    """Describe some of the last candidates: their matched neighbours, rarest first, names and values."""
     beliefs, (source, target) = last.beliefs, graphs
     s, t = beliefs.source[chosen], beliefs.target[chosen]
     mine, theirs = way.held["neighbours"]

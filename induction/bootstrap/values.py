@@ -6,7 +6,8 @@ from decimal import Decimal
 from ...corpus.folding import fold
 
 _DATE = re.compile(
-    r"\+?(-?\d{3,4})\s*[-/.年년]\s*(\d{1,2})\s*[-/.月월]\s*(\d{1,2})(?:\s*[日일]|[t ][\d:.]+)?(?:z|[+-]\d\d:\d\d)?"
+    r"\+?(-?\d{3,4})\s*[-/.年년]\s*(\d{1,2})\s*[-/.月월]\s*(\d{1,2})"
+    r"(?:\s*[日일]|[t ][\d:.]+)?(?:z|[+-]\d\d:\d\d)?"
 )
 _NUMBER = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d{1,3})?")
 _LONGEST = 100

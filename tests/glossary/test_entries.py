@@ -71,7 +71,8 @@ def test_other_tools_read_what_is_written(tmp_path, suffix):
 
 def test_tbx_3_gives_the_preferred_term_and_no_deprecated_one(tmp_path):
     def term(text, status):
-        return f'<termSec><term>{text}</term><termNote type="administrativeStatus">{status}Term-admn-sts</termNote></termSec>'
+        note = f'<termNote type="administrativeStatus">{status}Term-admn-sts</termNote>'
+        return f"<termSec><term>{text}</term>{note}</termSec>"
 
     (tmp_path / "t.tbx").write_text(
         '<tbx xmlns="urn:iso:std:iso:30042:ed-2"><text><body><conceptEntry>'

@@ -62,7 +62,7 @@ def test_the_unsquared_norm_ignores_wrong_seeds_that_least_squares_would_follow(
 
 
 def induce(size, **settings):
-    """Target entity i is source entity i, rotated. The first 60 are in the corpus, and 40 of them are seeds."""
+    """Target entity i is source entity i, rotated. The corpus has the first 60, and 40 are seeds."""
     source = vectors(0, size, 12)
     target = source @ np.linalg.qr(vectors(1, 12, 12))[0] + 0.01 * vectors(2, size, 12)
     graphs = [

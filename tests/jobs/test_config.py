@@ -1,9 +1,10 @@
 import tomllib
+from pathlib import Path
 
 import pytest
 
 from exonym import ExonymError, Project
-from exonym.jobs.config import override, read_config
+from exonym.jobs.config import Config, override, read_config
 
 START = 'id = "abc"\nlanguages = ["en", "ja"]\n'
 
@@ -47,3 +48,13 @@ def test_flags_are_checked_like_settings(tmp_path, flag):
     (tmp_path / "exonym.toml").write_text(START)
     with pytest.raises(ExonymError, match=next(iter(flag))):
         override(read_config(tmp_path).induction, **flag)
+
+
+def test_the_documented_settings_are_the_defaults(tmp_path):
+    page = (Path(__file__).parents[2] / "docs/projects.md").read_text()
+    shown = page.split("```toml")[1].split("```")[0]
+    (tmp_path / "exonym.toml").write_text(shown)
+    config = read_config(tmp_path)
+    assert config == Config(config.id, config.languages)
+    for section in tomllib.loads(shown).keys() - {"id", "languages"}:
+        assert all(f"{key} = " in shown for key in vars(getattr(config, section)))
