@@ -48,9 +48,13 @@ def main() -> None:
         project.induce(precision=0.5)  # Loads, aligns, and makes each run below a new one.
         runs = [["--precision", str(precision)] for precision in precisions]
         for flags in runs if arguments.no_linear else [*runs, ["--method", "linear"]]:
-            seconds, memory = measure([sys.executable, "-m", "exonym", "-C", arguments.work / name, "induce", *flags])
+            seconds, memory = measure(
+                [sys.executable, "-m", "exonym", "-C", arguments.work / name, "induce", *flags]
+            )
             (scores,) = project.evaluate(links=arguments.data / f"dbp15k/{language}_en/links.tsv")
-            figures = " | ".join(f"{scores[key]:.3f}" for key in ("precision", "recall", "hits_at_1", "hits_at_10"))
+            figures = " | ".join(
+                f"{scores[key]:.3f}" for key in ("precision", "recall", "hits_at_1", "hits_at_10")
+            )
             print(f"| {name} | {' '.join(flags)} | {figures} | {seconds:.0f} | {memory:.1f} |")
 
 

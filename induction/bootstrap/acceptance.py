@@ -11,16 +11,18 @@ from scipy.sparse.csgraph import connected_components
 from ...core.graphs import Graph
 from ...core.pairs import Pair, Ranking
 from ..outcome import RANKS
-from .beliefs import LIKELY, Beliefs
+from .beliefs import Beliefs
 
-# Sure pairs leave room under the asked precision. It is not spent on pairs with odds this many times worse.
-_WORST_ODDS = 50
+_WORTH_A_LOOK = 0.01
+# Sure pairs leave room under the asked precision, which should not be filled with guesses. So no pair is
+# accepted below the precision to this power: 0.12 when 0.9 is asked, and 0.36 for 0.95.
+_FLOOR_POWER = 20
 _MOST_ALIASES = 100  # A larger cluster is a relation misused, not one thing's names.
 
 
 def best_matches(beliefs: Beliefs) -> NDArray[np.int64]:
     """Return the indices of one-to-one pairs, likeliest first."""
-    order = np.argsort(-beliefs.probability, kind="stable")[: np.sum(beliefs.probability > LIKELY)]
+    order = np.argsort(-beliefs.probability, kind="stable")[: np.sum(beliefs.probability > _WORTH_A_LOOK)]
     sources, targets, chosen = set(), set(), []
     for index, s, t in zip(
         order.tolist(), beliefs.source[order].tolist(), beliefs.target[order].tolist(), strict=True
@@ -35,8 +37,7 @@ def best_matches(beliefs: Beliefs) -> NDArray[np.int64]:
 def how_many(confidences: NDArray, precision: float) -> int:
     """Return the longest run of these falling confidences whose expected precision is as asked."""
     expected = np.cumsum(confidences, dtype=np.float64) / np.arange(1, len(confidences) + 1)
-    least = precision / (precision + _WORST_ODDS * (1 - precision))
-    return int(np.sum((expected >= precision) & (confidences >= least)))
+    return int(np.sum((expected >= precision) & (confidences >= precision**_FLOOR_POWER)))
 
 
 def rank(beliefs: Beliefs, log_odds: NDArray) -> Ranking:

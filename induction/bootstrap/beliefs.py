@@ -29,6 +29,10 @@ class Beliefs:
     def transposed(self) -> "Beliefs":
         return Beliefs(self.shape[::-1], self.target, self.source, self.probability, self.unaided)
 
+    def sharpened(self) -> "Beliefs":
+        """Discount the doubtful pairs, and leave the sure ones as they are."""
+        return Beliefs(self.shape, self.source, self.target, self.probability**2, self.unaided**2)
+
     def taken(self) -> tuple[NDArray, NDArray]:
         """Return the probability that each source, and each target, has a partner."""
         source, target = (

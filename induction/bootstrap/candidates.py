@@ -56,14 +56,16 @@ def gather(ways: Sequence[Direction], beliefs: Beliefs, seeds: Keys, map: Map) -
 
 def _propose(ways: Sequence[Direction], beliefs: Beliefs, side: int) -> tuple[Dictionary, Keys, Spread]:
     way = ways[side]
-    dictionary = learn_dictionary(way, beliefs.transposed() if side else beliefs)
+    # Doubtful pairs speak softly, or a few of them could talk a whole neighbourhood into a false match.
+    heard = beliefs.sharpened()
+    dictionary = learn_dictionary(way, heard.transposed() if side else heard)
     appeal = (1 - (1 - _TAKEN_APPEAL) * beliefs.taken()[1 - side]).astype(np.float32)
     best = np.full((beliefs.shape[side], _PROPOSALS), -1, np.int32)
     marks = kernels.new_marks(way.mine, way.theirs, dictionary)
     kernels.propose(way.mine, way.theirs, dictionary, marks, appeal, best)
     asking, others = np.nonzero(best >= 0)[0], best[best >= 0]
     keys = pair_keys(others, asking) if side else pair_keys(asking, others)
-    return dictionary, keys, spread(way.held["neighbours"][0], anchors(beliefs, side))
+    return dictionary, keys, spread(way.held["neighbours"][0], anchors(heard, side))
 
 
 def _explain(

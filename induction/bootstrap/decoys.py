@@ -7,7 +7,6 @@ A scorer that tells them from the pairs believed true so learns real odds, not j
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,8 +14,6 @@ from numpy.typing import NDArray
 from .beliefs import Beliefs
 
 _SMOOTHING = 5
-# A false pair that looks sure hides two entities from the count of decoys, so the count is always short.
-_CAUTION = 1.5
 
 
 def training_weights(
@@ -30,7 +27,7 @@ def training_weights(
     ends, p = (beliefs.source, beliefs.target), beliefs.probability
     # Only a sure pair takes its entities off the market. If doubtful ones did, each error would remove
     # the decoys that expose the next, and the estimate would drift upwards with every refit.
-    sure = replace(beliefs, probability=p * p)
+    sure = beliefs.sharpened()
     taken = sure.taken()
     elsewhere = [np.clip(taken[side][ends[side]] - sure.probability, 0, 1) for side in (0, 1)]
     right, wrong = np.zeros(len(p)), np.zeros(len(p))
@@ -38,7 +35,7 @@ def training_weights(
         odds = np.minimum(_odds_of_no_counterpart(taken[side], degrees[side]), most_odds)[ends[side]]
         right += proposed[side] * p / 2
         wrong += proposed[side] * odds * elsewhere[side] * (1 - elsewhere[1 - side]) / 2
-    return right, _CAUTION * wrong
+    return right, wrong
 
 
 def _odds_of_no_counterpart(taken: NDArray, degrees: NDArray) -> NDArray:

@@ -8,7 +8,7 @@ import numpy as np
 from . import kernels
 from .bags import Floats, Ints
 from .dictionaries import Direction
-from .kernels import BARE, COUNT, EXPLAINABLE, EXPLAINED, RARE, TOTAL, Dictionary
+from .kernels import BARE, EXPLAINABLE, EXPLAINED, RARE, STRONGEST, TOTAL, Dictionary
 
 _LINKED = ("neighbours", "values")
 _SPELT = ("words", "letters", "sound")
@@ -22,7 +22,7 @@ class Explanation:
     prior: Floats
     """Its share of the log odds before any learning."""
     weakened: Floats
-    """The leading features, and then the prior, as they would be with one matched neighbour fewer."""
+    """The leading features, and then the prior, as they would be without the strongest matched neighbour."""
     name_similarity: Floats
 
 
@@ -41,8 +41,9 @@ def explain(way: Direction, dictionary: Dictionary, asking: Ints, others: Ints) 
             similarity = np.maximum(similarity, measured[EXPLAINED] / np.maximum(measured[TOTAL], 1e-6))
 
     whole = np.ascontiguousarray(measures[:, 0].T)
-    fewer, kept = whole.copy(), 1 - 1 / np.maximum(whole[COUNT], 1)
-    fewer[[EXPLAINED, RARE, BARE]] *= kept
+    fewer, kept = whole.copy(), np.maximum(1 - whole[STRONGEST] / np.maximum(whole[EXPLAINED], 1e-6), 0)
+    fewer[[EXPLAINED, BARE]] *= kept
+    fewer[RARE] *= kept * kept  # The strongest neighbour tends to be the rarest.
     fewer[EXPLAINABLE] -= np.minimum(whole[BARE] - fewer[BARE], whole[EXPLAINABLE])
     weakened = [
         *_columns("neighbours", fewer),

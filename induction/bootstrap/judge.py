@@ -52,7 +52,7 @@ class Judge:
         return match(self._shape, self.candidates.source, self.candidates.target, self.log_odds)
 
     def without_echo(self, beliefs: Beliefs) -> Beliefs:
-        """Keep the likely pairs, and find how likely each would be without one of its neighbours.
+        """Keep the likely pairs, and find how likely each would be without its strongest neighbour.
 
         That is what a pair may tell that neighbour. Otherwise two false pairs would confirm each other.
         """

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from .bags import Bags, Floats, Ints
 
 # Of a bag: the weight that is explained, that could be, and in all; the same by rarity; the same whatever
-# the relations; and the number of items explained.
+# the relations; and the most that one item explains.
 MEASURES = 6
-EXPLAINED, EXPLAINABLE, TOTAL, RARE, BARE, COUNT = range(MEASURES)
+EXPLAINED, EXPLAINABLE, TOTAL, RARE, BARE, STRONGEST = range(MEASURES)
 
 _BUDGET = 2500  # Holders that one entity's search may visit. Its rarest items go first.
 
@@ -159,7 +159,7 @@ def measure(
         # Neighbours are the first view, so their items are entity numbers.
         partner, belief = dictionary.partner[asking[pair]], dictionary.belief[asking[pair]]
         for bag in range(bags_of[others[pair]], bags_of[others[pair] + 1]):
-            explained = total = rare = bare = count = hidden = np.float32(0)
+            explained = total = rare = bare = strongest = hidden = np.float32(0)
             for entry in range(np.uint32(entries_of[bag]), np.uint32(entries_of[bag + 1])):
                 total += weight[entry]
                 if item[entry] == partner:
@@ -173,11 +173,11 @@ def measure(
                     explained += support * weight[entry]
                     rare += support * rarity[entry]
                     bare += plain * weight[entry]
-                    count += plain * share[entry]
+                    strongest = max(strongest, support * weight[entry] / share[entry])
             total -= hidden
             row, view = rows[pair], views[bag]
             if explained * (out[row, view, TOTAL] + 1) >= out[row, view, EXPLAINED] * (total + 1):
                 out[row, view, EXPLAINED] = explained
                 out[row, view, EXPLAINABLE] = max(dictionary.explainable[bag] - hidden, 0)
                 out[row, view, TOTAL], out[row, view, RARE], out[row, view, BARE] = total, rare, bare
-                out[row, view, COUNT] = count
+                out[row, view, STRONGEST] = strongest

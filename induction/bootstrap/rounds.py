@@ -17,10 +17,10 @@ from .scorer import Scorer
 
 _MOST_ROUNDS = 20
 _REFITS = 2
-_SETTLED = 0.02  # The change in the expected number of pairs, as a share of it, that counts as none.
+_SETTLED = 0.03  # The change in the expected number of pairs, as a share of it, that counts as none.
 # While the pairs grow faster than this a round, most single entities are just not reached yet. The odds
 # that an entity has no counterpart cannot be read off them, and are held down.
-_SURGE, _SURGING_ODDS = 0.25, 1 / 3
+_SURGE, _SURGING_ODDS = 0.15, 0.5
 
 
 @dataclass(frozen=True)
@@ -46,10 +46,8 @@ def bootstrap(ways: Sequence[Direction], known: Known, step: Step, map: Map) -> 
             beliefs = judge.refit(beliefs, degrees, most_odds)
         expected = float(beliefs.probability.sum())
         step.note = f"round {number}: about {expected:,.0f} pairs"
-        if HOOK: HOOK(number, beliefs, judge.log_odds, most_odds)
         if (most_odds == np.inf and abs(expected - before) <= _SETTLED * before) or number == _MOST_ROUNDS:
             return Round(number, judge.candidates, judge.log_odds, beliefs)
-        if expected <= before * (1 + _SURGE):
-            most_odds = np.inf
+        if most_odds < np.inf and expected <= before * (1 + _SURGE):
+            most_odds, expected = np.inf, 0  # The counts before and after this are not comparable.
         beliefs = judge.without_echo(beliefs)
-HOOK=None

@@ -184,9 +184,9 @@ def test_the_compiled_measure_agrees_with_plain_loops():
     assert out[:, :, kernels.EXPLAINED] == pytest.approx(np.array(expected), abs=1e-4)
 
 
-@pytest.mark.parametrize(("precision", "count"), [(0.99, 2), (0.9, 4), (0.5, 5)])
+@pytest.mark.parametrize(("precision", "count"), [(0.99, 2), (0.9, 4), (0.79, 5)])
 def test_pairs_are_accepted_while_their_mean_confidence_holds(precision, count):
-    assert how_many(np.array([1, 1, 0.9, 0.8, 0.3, 0.01]), precision) == count
+    assert how_many(np.array([1, 1, 0.9, 0.8, 0.3, 0.001]), precision) == count
 
 
 @pytest.mark.parametrize(
