@@ -1,5 +1,6 @@
 """How long work tells its caller what is going on."""
 
+import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -29,7 +30,7 @@ class Step:
 
 
 class Progress:
-    """Shows nothing; the command line overrides it."""
+    """Shows nothing but warnings; the command line overrides it."""
 
     @contextmanager
     def step(self, title: str, total: float | None = None) -> Iterator[Step]:
@@ -40,3 +41,4 @@ class Progress:
 
     def warn(self, message: str) -> None:
         """Say something that the user should act on."""
+        warnings.warn(message, stacklevel=2)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 
-from babel import Locale
+from babel import Locale, localedata
 
 from ..core.errors import ExonymError
 from ..core.languages import base_language
@@ -48,7 +48,7 @@ def read_table(path: Path, layout: Layout, encoding: str = "utf-8") -> Iterator[
     places = {column: place for place, column in enumerate(islice(layout.columns, layout.positional))}
     width, header = len(places), None
     for index, (_, cells) in enumerate(top):
-        if found := _find_columns(cells, layout):
+        if (found := _find_columns(cells, layout)).keys() >= set(layout.required):
             places, width, header, top = found, len(cells), cells, top[index + 1 :]
             break
     for line, cells in chain(top, records):
@@ -81,17 +81,21 @@ def side_headings(side: str, language: str) -> list[str]:
         {"source": "src", "target": "tgt"}[side],
         language,
         base,
-        Locale("en").languages.get(base, base),
+        *(Locale(code).languages.get(base, base) for code in ("en", base) if localedata.exists(code)),
     ]
 
 
 def _find_columns(cells: Sequence[str], layout: Layout) -> dict[str, int]:
-    headings = [heading(_REGION.sub("", cell)) for cell in cells]
-    places = {}
-    for column, spellings in layout.columns.items():
-        if found := [h for h in map(heading, spellings) if h in headings]:
-            places[column] = headings.index(found[0])
-    return places if places.keys() >= set(layout.required) else {}
+    """Headings that match in full, such as `zh-TW`, go before those that match without a region."""
+    places: dict[str, int] = {}
+    for headings in ([heading(cell) for cell in cells], [heading(_REGION.sub("", cell)) for cell in cells]):
+        for column, spellings in layout.columns.items():
+            found = (
+                place for h in map(heading, spellings) for place, text in enumerate(headings) if text == h
+            )
+            if column not in places and (free := [place for place in found if place not in places.values()]):
+                places[column] = free[0]
+    return places
 
 
 def _records(path: Path, encoding: str) -> Iterator[tuple[int, list[str]]]:

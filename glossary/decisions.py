@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import Literal
 
 from ..core.pairs import Pair
 from ..corpus.folding import fold
-from ..corpus.names import Names
+from ..corpus.names import NameIndex, Names
 
 Decision = Literal["accepted", "rejected", "corrected", "do-not-translate", "undecided"]
 
@@ -32,6 +33,8 @@ class Verdicts:
     approved: Sequence[Pair] = ()
     """An id is empty where the text names no single entity."""
     rejected: frozenset[tuple[str, str]] = frozenset()
+    claimed: frozenset[str] = frozenset()
+    """The targets of accepted pairs. A term or a correction claims none, since names share translations."""
 
 
 def standing(history: Iterable[Review]) -> list[Review]:
@@ -47,7 +50,7 @@ def standing(history: Iterable[Review]) -> list[Review]:
         if review.decision not in ("rejected", "undecided"):
             approved[subject] = age, review
             continue
-        if subject in approved and approved[subject][1].target_id == review.target_id:
+        if subject in approved and _overturns(review, approved[subject][1]):
             del approved[subject]
         if review.decision == "rejected":
             rejected[subject, partner] = age, review
@@ -56,34 +59,50 @@ def standing(history: Iterable[Review]) -> list[Review]:
     ]
 
 
+def _overturns(later: Review, approval: Review) -> bool:
+    if later.target_id or approval.target_id:
+        return later.target_id == approval.target_id
+    return fold(later.target) in ("", fold(approval.correction or approval.source))
+
+
 def verdicts(reviews: Iterable[Review], names: Names) -> Verdicts:
     """Turn standing decisions into pairs, finding the entities that were given by name."""
     approved: dict[tuple[str, str], Pair] = {}
-    rejected = set()
+    rejected, claimed = set(), set()
     for review in reviews:
         source_id = review.source_id or names[0].identify(review.source)
         target_id, target = review.target_id or names[1].identify(review.target), review.target
         key = (source_id, fold(review.source))
         if review.decision == "rejected":
-            rejected.add((source_id, target_id))
+            rejected.update(
+                product(
+                    _meant(names[0], review.source_id, review.source),
+                    _meant(names[1], review.target_id, target),
+                )
+            )
             if key in approved and approved[key].target_id == target_id:
                 del approved[key]
             continue
         if review.decision != "accepted":
             target = review.correction if review.decision == "corrected" else review.source
             # The entities stay paired if the new text is another name of the same target.
-            bearers = {names[1].graph.entities[number].id for number in names[1].resolve(target)}
+            bearers = _meant(names[1], "", target)
             target_id = target_id if target_id in bearers else names[1].identify(target)
+        else:
+            claimed.add(target_id)
         rejected.discard((source_id, target_id))
         approved.pop(key, None)
         approved[key] = Pair(source_id, target_id, review.source, target, "review", 1.0)
-    return Verdicts(list(approved.values()), frozenset(rejected))
+    return Verdicts(list(approved.values()), frozenset(rejected), frozenset(claimed))
+
+
+def _meant(index: NameIndex, identifier: str, text: str) -> set[str]:
+    return {identifier} if identifier else {index.graph.entities[n].id for n in index.resolve(text)}
 
 
 def overrule(pairs: Sequence[Pair], decided: Verdicts) -> list[Pair]:
     """Put the approved pairs in place of all that contradict them, and drop the rejected ones."""
     sources = {pair.source_id for pair in decided.approved}
-    targets = {pair.target_id for pair in decided.approved}
     approved = {(pair.source_id, pair.target_id) for pair in decided.approved}
     kept = [
         pair
@@ -91,7 +110,7 @@ def overrule(pairs: Sequence[Pair], decided: Verdicts) -> list[Pair]:
         if pair.source_id not in sources
         and pair.origin != "review"  # A run holds the approvals of its day, which may have been taken back.
         and (pair.source_id, pair.target_id) not in decided.rejected
-        and (pair.origin == "alias" or pair.target_id not in targets)
+        and (pair.origin == "alias" or pair.target_id not in decided.claimed)
     ]
     # An alias stands only as long as the pair that it extends.
     bases = {p.source_id for p in kept if not p.via}

@@ -52,6 +52,9 @@ def build_glossary(
         if not (pair.source and pair.target):
             step.count("pairs without a name")
             continue
+        if pair.origin == "graph" and pair.source_id == pair.target_id and pair.source == pair.target:
+            step.count("left out as one IRI with one name, such as a class")
+            continue
         for claim in _claims(pair, names):
             claims[names[0].tokeniser.key(claim.term)].append(claim)
     entries = []
@@ -74,7 +77,7 @@ def _claims(pair: Pair, names: Names) -> list[_Claim]:
     keys = frozenset(map(names[1].tokeniser.key, (rendering, *target.names)))
     return [
         _Claim(term, pair, rendering, keys, source.degree, reviewed and term == own)
-        for term in dict.fromkeys((own, *source.aliases))
+        for term in dict.fromkeys((own, names[0].term(source.name) or own, *source.aliases))
     ]
 
 

@@ -1,6 +1,6 @@
 """The spreadsheet that goes to a reviewer, and the files that come back: that one, or a termbase."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 
@@ -16,8 +16,8 @@ from .tbx import read_tbx
 
 _HEADER = ("source", "target", "decision", "correction", "confidence", "note", "source_id", "target_id")
 _MARKS: dict[Decision, tuple[str, ...]] = {
-    "accepted": ("accepted", "accept", "approved", "approve", "a", "yes", "y", "ok", "true"),
-    "rejected": ("rejected", "reject", "wrong", "r", "no", "n", "false"),
+    "accepted": ("accepted", "accept", "approved", "approve", "a", "yes", "y", "ok", "true", "preferred"),
+    "rejected": ("rejected", "reject", "wrong", "r", "no", "n", "false", "deprecated"),
     "corrected": ("corrected", "correct", "c"),
     "do-not-translate": ("donottranslate", "donttranslate", "dnt", "d"),
     "undecided": ("undecided", "undo"),
@@ -41,13 +41,15 @@ def write_review_file(path: Path, rows: Iterable[tuple[Review, float | None, str
     return write_lines(path, chain(["\ufeff" + csv_line(_HEADER)], (line(*row) for row in rows))) - 1
 
 
-def read_review_file(path: Path, names: Names, encoding: str, step: Step) -> list[Review]:
+def read_review_file(
+    path: Path, names: Names, encoding: str, step: Step, stored: Collection[Review] = ()
+) -> list[Review]:
     """Read the marked rows of a review file, or every term of a termbase."""
     languages = names[0].graph.language, names[1].graph.language
     if file_format(path) == ".tbx":
         found = (Review("corrected", "", "", s, "", t) for s, t in read_tbx(path, languages, step))
     elif file_format(path) in (".csv", ".tsv", ".txt"):
-        found = _read_rows(path, names, encoding, step)
+        found = _read_rows(path, names, encoding, step, stored)
     else:
         raise ExonymError(f"{path}: reviews come as .csv, .tsv or .tbx. Save the file as one of these.")
     reviews, approved = [], set()
@@ -61,15 +63,18 @@ def read_review_file(path: Path, names: Names, encoding: str, step: Step) -> lis
     return reviews
 
 
-def _read_rows(path: Path, names: Names, encoding: str, step: Step) -> Iterator[Review]:
+def _read_rows(
+    path: Path, names: Names, encoding: str, step: Step, stored: Collection[Review] = ()
+) -> Iterator[Review]:
     columns = {
         "source": side_headings("source", names[0].graph.language),
         "target": side_headings("target", names[1].graph.language),
-        **{column: [column] for column in ("decision", "correction", "source_id", "target_id")},
+        "decision": ["decision", "verdict", "status"],
+        **{column: [column] for column in ("correction", "source_id", "target_id")},
     }
     for row in read_table(path, Layout(columns, ("source", "target"), positional=2), encoding):
         try:
-            review = _interpret(row, names)
+            review = _interpret(row, names, stored)
         except ValueError as error:
             raise ExonymError(f"{path}, line {row.line}: {error}. Nothing was stored.") from None
         if review:
@@ -78,15 +83,15 @@ def _read_rows(path: Path, names: Names, encoding: str, step: Step) -> Iterator[
             step.count("rows left unmarked")
 
 
-def _interpret(row: Row, names: Names) -> Review | None:
+def _interpret(row: Row, names: Names, stored: Collection[Review]) -> Review | None:
     source, target, mark, correction = (unprotect(row.cells[c]) for c in _HEADER[:4])
     source_id, target_id = (row.cells[c].removeprefix("<").removesuffix(">") for c in _HEADER[-2:])
     if (row.fault and source and target) or not (source or source_id):
         raise ValueError(row.fault)
     if "decision" not in row.present:
-        if "correction" in row.present:
-            raise ValueError("the file has a `correction` column but no `decision` column; put it back")
-        if not (target or target_id):
+        if len(row.present) > 2:
+            raise ValueError("the file has no `decision` column; add one, or keep only the source and target")
+        if not target:
             return None
         mark = "accepted"
     if mark and heading(mark) not in _DECISIONS:
@@ -94,12 +99,15 @@ def _interpret(row: Row, names: Names) -> Review | None:
     decision = _DECISIONS.get(heading(mark))
 
     graph = names[1].graph
-    if target_id in graph.index and not correction and decision != "rejected":
+    # A decision that is already stored is not questioned when its target has been renamed since.
+    known = decision and Review(decision, source_id, target_id, source, target) in stored
+    if target_id in graph.index and not correction and decision != "rejected" and not known:
         entity = graph.entities[graph.index[target_id]]
         if fold(target) not in map(fold, (entity.name, *entity.aliases)):
             if decision != "corrected":
                 raise ValueError(
-                    f"the target was {entity.name!r} and is now {target!r}; mark the row `corrected`"
+                    f"the graph calls the target {entity.name!r}, not {target!r}; "
+                    "change it back, or mark the row `corrected`"
                 )
             target, correction = entity.name, target
     elif not target_id and not correction and decision in ("accepted", "corrected"):

@@ -16,6 +16,7 @@ from .statements import read_statements
 
 # Neo4j's index keys hold about 8 kB, and a character takes up to 4 bytes.
 LONGEST_NAME = 1500
+_VARIETIES = ("@base", "@region", "@mul")  # Best first. `mul` is Wikidata's default for all languages.
 
 Edge = tuple[str, str, str]
 Fact = tuple[str, str]
@@ -49,8 +50,7 @@ def read_contents(path: Path, language: str, settings: GraphSettings, step: Step
         elif len(value) > LONGEST_NAME and predicate_rank(predicate, labels) is not None:
             step.count(f"labels over {LONGEST_NAME:,} characters")
         else:
-            # "mul" is Wikidata's default for all languages, so it yields to a label in ours.
-            facts.add((intern(f"{predicate}@mul" if tag == "mul" else predicate), value.replace("\0", "")))
+            facts.add((intern(predicate + _variety(tag, language)), value.replace("\0", "")))
     for identifier in contents.facts:
         if len(identifier) > LONGEST_NAME or "\0" in identifier:
             raise ExonymError(
@@ -60,13 +60,21 @@ def read_contents(path: Path, language: str, settings: GraphSettings, step: Step
     return contents
 
 
+def _variety(tag: str, language: str) -> str:
+    """Mark a literal whose tag is not exactly the graph's language, so that a closer label outranks it."""
+    if tag.lower() in ("", language.lower().replace("_", "-")):
+        return ""
+    return "@mul" if tag == "mul" else "@region" if "-" in tag else "@base"
+
+
 def describe(identifier: str, title: str, facts: Iterable[Fact], settings: GraphSettings) -> Entity:
     """Name an entity by its best label, or else by its id's title. Its other labels are aliases."""
     ranked, aliases, literals = [], [], []
     for predicate, value in sorted(set(facts)):
-        bare = predicate.removesuffix("@mul")
+        variety = next((mark for mark in _VARIETIES if predicate.endswith(mark)), "")
+        bare = predicate.removesuffix(variety)
         if (rank := predicate_rank(bare, settings.name_predicates)) is not None:
-            ranked.append((bare != predicate, rank, value))
+            ranked.append((("", *_VARIETIES).index(variety), rank, value))
         elif predicate_rank(bare, settings.alias_predicates) is not None:
             aliases.append(value)
         else:

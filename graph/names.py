@@ -9,6 +9,7 @@ _IRI = re.compile(r"[a-z][a-z0-9+.-]*://|urn:", re.IGNORECASE)
 # After these folders a slash is part of the title, as in AC/DC.
 _TITLE = re.compile(r"[^/]*//[^/]+/(?:[^/]+/)*?(?:resource|wiki)/")
 _CODE = re.compile(r"[A-Za-z0-9_.:/-]*[0-9][A-Za-z0-9_.:/-]*")
+_SERIES = re.compile("[0-9]+$")
 _WORDY = re.compile(r"[A-Za-z]{2,}_[A-Za-z][a-z]+")
 _DIGEST = re.compile(r"(?=.*[0-9])[0-9a-f-]{16,}", re.IGNORECASE)
 
@@ -34,8 +35,12 @@ def titles_from_ids(identifiers: Iterable[str]) -> dict[str, str]:
     lead: Counter[str] = Counter()
     for namespace, local in parts.values():
         lead[namespace] += 1 if local in codes else -1
+    # A table's codes may be outnumbered by its values. A common prefix still gives them away.
+    series = Counter(_SERIES.sub("0", local) for namespace, local in parts.values() if not namespace)
+    numbered = {code for code in codes if series[_SERIES.sub("0", code)] > max(1, len(parts) / 10)}
     return {
         identifier: (unquote(local) if namespace else local).replace("_", " ").replace("\0", "")
         for identifier, (namespace, local) in parts.items()
-        if not (local in codes and lead[namespace] > 0) and not _DIGEST.fullmatch(local)
+        if not (local in codes and (lead[namespace] > 0 or local in numbered))
+        and not _DIGEST.fullmatch(local)
     }

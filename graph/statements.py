@@ -17,7 +17,19 @@ from .predicates import predicate_rank
 from .settings import GraphSettings
 
 _COLUMNS = {
-    "subject": ("subject", "head", "source", "from", "subj", "s", "h", "entity1", "node1"),
+    "subject": (
+        "subject",
+        "head",
+        "head_id",
+        "source",
+        "source_id",
+        "from",
+        "subj",
+        "s",
+        "h",
+        "entity1",
+        "node1",
+    ),
     "predicate": (
         "predicate",
         "relation",
@@ -30,7 +42,20 @@ _COLUMNS = {
         "label",
         "type",
     ),
-    "object": ("object", "tail", "target", "to", "obj", "value", "o", "t", "entity2", "node2"),
+    "object": (
+        "object",
+        "tail",
+        "tail_id",
+        "target",
+        "target_id",
+        "to",
+        "obj",
+        "value",
+        "o",
+        "t",
+        "entity2",
+        "node2",
+    ),
 }
 _SKIP = "Mend it, or set `skip_malformed = true` under [graphs]."
 
@@ -68,6 +93,10 @@ def _read_rows(path: Path, settings: GraphSettings, step: Step) -> Iterator[Stat
             _malformed(path, row.line, row.fault, settings, step)
             continue
         subject, predicate, value = (row.cells[column] for column in _COLUMNS)
+        if predicate.startswith("<http"):
+            raise ExonymError(
+                f"{path}, line {row.line}: these are RDF terms. Save the graph as N-Triples (.nt)."
+            )
         if predicate not in languages:
             languages[predicate] = None if predicate_rank(predicate, literal) is None else ""
         yield Statement(subject, predicate, value, languages[predicate])

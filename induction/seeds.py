@@ -68,20 +68,25 @@ def _probability(cell: str, where: str) -> float:
 def stated_pairs(source: Graph, target: Graph) -> list[Seed]:
     """Return the pairs that the graphs state themselves: by a shared IRI, or by `owl:sameAs`.
 
-    Plain keys do not count, since two tables may each number their rows from 1.
+    A plain key is not shared just by being in both, since two tables may each number their rows from 1.
     """
     identities = [_identities(graph) for graph in (source, target)]
     shared = identities[0].keys() & identities[1].keys()
     pairs = {(s, t) for iri in shared for s in identities[0][iri] for t in identities[1][iri]}
+    pairs |= {(s, target.index[key]) for s, key in _same_as(source) if key in target.index}
+    pairs |= {(source.index[key], t) for t, key in _same_as(target) if key in source.index}
     return [Seed(s, t, 1.0, "graph") for s, t in sorted(pairs)]
+
+
+def _same_as(graph: Graph) -> list[tuple[int, str]]:
+    return [(n, value) for n, e in enumerate(graph.entities) for p, value in e.literals if p == SAME_AS]
 
 
 def _identities(graph: Graph) -> dict[str, list[int]]:
     identities: dict[str, list[int]] = {}
-    for number, entity in enumerate(graph.entities):
-        for iri in (entity.id, *(value for predicate, value in entity.literals if predicate == SAME_AS)):
-            if "://" in iri or iri.startswith("urn:"):
-                identities.setdefault(iri, []).append(number)
+    for number, iri in (*enumerate(graph.index), *_same_as(graph)):
+        if "://" in iri or iri.startswith("urn:"):
+            identities.setdefault(iri, []).append(number)
     return identities
 
 

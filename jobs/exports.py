@@ -12,7 +12,6 @@ from ..corpus.files import file_format, write_lines
 from ..glossary.formats import write_glossary, write_model_glossary
 from ..glossary.spreadsheets import tsv_line
 from ..store.pseudo_pairs import read_pseudo_texts
-from ..store.runs import current_run
 from ..store.sentences import count_sentences, read_sentences
 from .augmentation import augment
 from .config import override
@@ -34,7 +33,8 @@ def export_pairs(workspace: Workspace, path: Path) -> int:
         return tsv_line(f"{value:.4f}" if isinstance(value, float) else value or "" for value in values)
 
     pairs = sorted(
-        accepted_pairs(workspace, run), key=lambda pair: (-(pair.confidence or 0), pair.distance or 0)
+        (pair for pair in accepted_pairs(workspace, run) if pair.source_id),
+        key=lambda pair: (-(pair.confidence or 0), pair.distance or 0),
     )
     return write_lines(path, chain([tsv_line(columns)], map(line, pairs))) - 1
 
@@ -90,7 +90,7 @@ def export_model(workspace: Workspace, folder: Path, baseline: bool, glossary_on
     if not is_model and folder.exists() and any(folder.iterdir()):
         raise ExonymError(f"{folder} is not empty, and is not a model folder. Export to a new folder.")
     model = None if glossary_only else require_model(workspace, baseline)
-    run = None if baseline else current_run(workspace.store)
+    run = None if baseline else require_run(workspace)
     with workspace.progress.step("Build the glossary") as step:
         entries = glossary(workspace, accepted_pairs(workspace, run) if run else [], step)
     if model:

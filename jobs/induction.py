@@ -47,13 +47,23 @@ def induce(workspace: Workspace, settings: InductionSettings | None) -> Run:
     embedding = config.embedding if wanted.method == "linear" else None
     request = fingerprint(wanted, embedding, decided.approved, sorted(decided.rejected))
     run = runs.current_run(store)
-    if run and run.provenance.inputs == inputs and (settings is None or run.provenance.request == request):
+    if (
+        run
+        and run.provenance.inputs == inputs
+        and (run.provenance.request == request if settings else _holds(workspace, run, decided))
+    ):
         workspace.progress.skip("Induce pairs")
         runs.confirm_files(store, run, files)
     else:
         run = _new_run(workspace, graphs, wanted, decided, Provenance(files, inputs, request))
     write_back(workspace, run)
     return run
+
+
+def _holds(workspace: Workspace, run: Run, decided: Verdicts) -> bool:
+    """Whether every approval that a run built on still stands. Newer decisions need no new run."""
+    approved = {(pair.source_id, pair.target_id) for pair in decided.approved}
+    return runs.seeds_from(workspace.store, run.id, "review") <= approved
 
 
 def _new_run(

@@ -14,10 +14,8 @@ from ..graph.loading import load_file, loaded_files, unload_file
 from ..graph.snapshots import read_snapshot
 from ..store.entities import replace_entities
 from ..store.sentences import Split, count_sentences, hold_out, read_sentences, replace_sentences
-from ..store.steps import record_step, step_counts, step_fingerprint
+from ..store.steps import record_step, step_fingerprint
 from .workspace import Workspace
-
-_HELD_OUT = "held out for dev"
 
 
 def load(workspace: Workspace) -> Names:
@@ -73,7 +71,8 @@ def load_corpus(workspace: Workspace) -> None:
         return
     files: dict[Split, tuple[str, ...]] = {"train": corpus.train, "dev": corpus.dev, "test": corpus.test}
     with workspace.progress.step("Load the corpus into Postgres") as step, store.transaction():
-        earlier = list(read_sentences(store, "dev")) if step_counts(store, "corpus").get(_HELD_OUT) else []
+        holding = fingerprint(bool(corpus.dev), corpus.dev_size)
+        earlier = list(read_sentences(store, "dev")) if step_fingerprint(store, "dev") == holding else []
         replace_sentences(store, {split: _pairs(workspace, f, step) for split, f in files.items() if f})
         sizes = count_sentences(store)
         if empty := [split for split in files if files[split] and split not in sizes]:
@@ -84,9 +83,10 @@ def load_corpus(workspace: Workspace) -> None:
                 hold_out(store, min(corpus.dev_size, sizes["train"] // 20), earlier),
             )
             sizes = count_sentences(store)
-            step.count(_HELD_OUT, sizes.pop("dev", 0))
+            step.count("held out for dev", sizes.pop("dev", 0))
         step.counts = {f"{split} pairs": sizes[split] for split in files if split in sizes} | step.counts
         record_step(store, "corpus", digest, step.counts)
+        record_step(store, "dev", holding, {})
         record_step(store, "training pairs", workspace.training_files, {})
 
 

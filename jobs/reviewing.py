@@ -24,7 +24,7 @@ def export_review(workspace: Workspace, path: Path, limit: int, sample: int | No
     if sample is None:
         chosen = sorted(pairs, key=_certainty)[:limit]
     else:
-        accepted = [pair for pair in pairs if pair.accepted]
+        accepted = [pair for pair in pairs if pair.accepted and pair.origin not in ("file", "graph")]
         chosen = random.sample(accepted, min(sample, len(accepted)))
     # A sample is judged blind: showing the confidence would sway the marks that are meant to check it.
     rows = [
@@ -51,7 +51,9 @@ def take_review(workspace: Workspace, path: Path, encoding: str) -> dict[str, in
     store = workspace.store
     with workspace.progress.step(f"Read {path.name}") as step:
         known = set(standing(read_reviews(store)))
-        reviews = read_review_file(path, workspace.names, encoding, step)
+        reviews = read_review_file(path, workspace.names, encoding, step, known)
+        if not reviews and not step.counts:
+            raise ExonymError(f"{path} has no rows. Lines must end in LF or CRLF.")
         new = [review for review in reviews if review not in known]
         add_reviews(store, new)
         for review in new:
@@ -84,11 +86,12 @@ def _note(workspace: Workspace, pair: Pair, blind: bool) -> str:
 def _refuse_to_lose_marks(workspace: Workspace, path: Path) -> None:
     if not path.is_file():
         return
+    stored = set(read_reviews(workspace.store))
     try:
-        marks = read_review_file(path, workspace.names, "utf-8", Step(""))
+        marks = read_review_file(path, workspace.names, "utf-8", Step(""), stored)
     except ExonymError:
         marks = None
-    if marks is None or not set(marks) <= set(read_reviews(workspace.store)):
+    if marks is None or not set(marks) <= stored:
         raise ExonymError(
             f"{path} may hold marks that are not stored. Run `exonym review` on it, or use a new name."
         )

@@ -14,7 +14,7 @@ from ..evaluation.pairs import score_links, score_sample
 from ..evaluation.scores import corpus_scores
 from ..induction.seeds import pair_columns
 from ..store.reviews import latest_sample
-from ..store.runs import given_seeds, read_ranking
+from ..store.runs import read_ranking, seeds_from
 from ..store.sentences import read_sentences
 from .models import model_name, require_model, trained
 from .results import accepted_pairs, current_verdicts, require_run
@@ -121,7 +121,7 @@ def _score_pairs(workspace: Workspace, path: Path) -> Row:
         gold.add((source or texts[0], target or texts[1]))
         if source and target:
             findable.add((source, target))
-    given = given_seeds(workspace.store, run.id)
+    given = seeds_from(workspace.store, run.id, "file")
     if not findable - given:
         raise ExonymError(
             f"{path} links no two entities of the graphs, other than the seeds. "

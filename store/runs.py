@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import select
 
 from ..core.graphs import Graph
-from ..core.pairs import Pair, Ranking, Seed
+from ..core.pairs import Origin, Pair, Ranking, Seed
 from .database import Database
 from .tables import candidates, pairs, runs, seeds
 
@@ -69,9 +69,8 @@ def store_seeds(database: Database, run: int, graphs: Sequence[Graph], found: It
     )
 
 
-def given_seeds(database: Database, run: int) -> set[tuple[str, str]]:
-    """Return the seeds that came from the seeds file."""
-    query = select(seeds.c.source_id, seeds.c.target_id).where(seeds.c.run == run, seeds.c.origin == "file")
+def seeds_from(database: Database, run: int, origin: Origin) -> set[tuple[str, str]]:
+    query = select(seeds.c.source_id, seeds.c.target_id).where(seeds.c.run == run, seeds.c.origin == origin)
     return {(source, target) for source, target in database.execute(query)}
 
 

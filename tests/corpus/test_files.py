@@ -92,3 +92,9 @@ def test_tables_as_people_save_them(tmp_path, name, text, cells):
 def test_an_unclosed_quote_does_not_swallow_the_rows_below(tmp_path):
     with pytest.raises(ExonymError, match="line 2: a quoted cell is not closed"):
         corpus(tmp_path, 'a,b\n"c,d\ne,f\n', suffix=".csv")
+
+
+def test_two_varieties_of_one_language_get_their_own_columns(tmp_path):
+    (tmp_path / "t.tsv").write_text("zh-TW\tzh-CN\n軟體\t软件\n")
+    (pair,) = read_pairs([tmp_path / "t.tsv"], ("zh-CN", "zh-TW"), "utf-8", Step(""))
+    assert (pair.source, pair.target) == ("软件", "軟體")

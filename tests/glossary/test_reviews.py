@@ -55,7 +55,7 @@ def test_the_four_decisions(marked, pairs, names):
         "moon": ("GOD", "ティーターン", "review"),
         "jazz": ("", "Jazz", "review"),
     }
-    assert {pair.source_id for pair in pairs} - result.keys() == {"time", "god"}
+    assert {pair.source_id for pair in pairs} - result.keys() == {"time"}
 
 
 @pytest.mark.parametrize(
@@ -109,3 +109,25 @@ def test_a_termbase_is_approved_by_name_even_where_no_entity_bears_it(tmp_path, 
 def test_protected_text_is_no_formula_and_comes_back_whole(text):
     assert not is_formula(protect(text))
     assert unprotect(protect(text)) == text
+
+
+def by_name(tmp_path, names, text):
+    (tmp_path / "terms.csv").write_text(text)
+    return read_review_file(tmp_path / "terms.csv", names, "utf-8", Step(""))
+
+
+def test_a_synonym_in_a_termbase_leaves_the_pair_of_its_translation_alone(tmp_path, pairs, names):
+    reviews = by_name(tmp_path, names, "日本語,English\nジャズ,Jass\n")
+    assert [(review.source, review.correction) for review in reviews] == [("Jass", "ジャズ")]
+    assert outcome(reviews, pairs, names)["jazz"] == ("JAZZ", "ジャズ", "induced")
+
+
+def test_a_rejection_by_name_reaches_every_bearer_and_no_other_translation(tmp_path, pairs, names):
+    text = "en,ja,status\nJazz,ジャズ,preferred\nJazz,ヂャズ,deprecated\nTitan,タイタン,rejected\n"
+    result = outcome(by_name(tmp_path, names, text), pairs, names)
+    assert (result["jazz"], "moon" in result, "god" in result) == (("JAZZ", "ジャズ", "review"), False, True)
+
+
+def test_a_review_file_without_its_decisions_approves_nothing(tmp_path, names):
+    with pytest.raises(ExonymError, match="no `decision` column"):
+        by_name(tmp_path, names, "source,target,mine,source_id,target_id\nJazz,ジャズ,no,<jazz>,<JAZZ>\n")

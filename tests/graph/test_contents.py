@@ -106,3 +106,16 @@ def test_relationship_types_are_readable_distinct_and_stable():
     ]
     assert later.items() >= first.items()
     assert len({*later.values(), "TRANSLATES_TO"}) == 6
+
+
+def test_the_closest_variety_of_the_language_gives_the_name(read):
+    labels = {"Color": "en-US", "Colour": "en-GB", "Aa": "en", "Grey": "en", "Gray": "en-US"}
+    lines = (
+        f'<http://x.org/Q{1 + text.startswith("G")}> {LABEL} "{text}"@{tag} .' for text, tag in labels.items()
+    )
+    assert [entity.name for entity in read("g.nt", *lines)[0].values()] == ["Colour", "Grey"]
+
+
+def test_a_tables_codes_are_no_names_even_when_its_values_outnumber_them(read):
+    entities, _, _ = read("g.tsv", "Q64\tin\tGermany", "Q90\tin\tFrance", "Q64\ttype\tcity")
+    assert {entity.name for entity in entities.values()} == {"", "Germany", "France", "city"}

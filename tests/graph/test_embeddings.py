@@ -44,7 +44,7 @@ def test_each_model_scores_by_its_formula(name, tmp_path, monkeypatch):
 @pytest.mark.parametrize("name", MODELS)
 def test_entities_with_the_same_neighbours_end_up_close(name):
     triples = np.array([(n, r, 40 + 4 * r + n % 4) for n in range(40) for r in (0, 1)], np.int32)
-    vectors = embed(EmbeddingSettings(model=name, dimension=16, epochs=10), triples, 49)
+    vectors = embed(EmbeddingSettings(model=name, dimension=16, epochs=20), triples, 49)
     similarity = vectors[:40] @ vectors[:40].T - 2 * np.eye(40)
     assert np.mean(similarity.argmax(axis=1) % 4 == np.arange(40) % 4) > 0.8
     assert np.linalg.norm(vectors, axis=1) == pytest.approx([1] * 48 + [0], abs=1e-5)

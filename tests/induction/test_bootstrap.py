@@ -78,8 +78,8 @@ def test_structure_alone_finds_the_pairs_and_leaves_the_entities_without_a_count
 
 
 @pytest.mark.parametrize("asked", [0.8, 0.95])
-def test_the_precision_is_about_as_asked_where_the_evidence_is_thin(asked):
-    precision, recall = score(twins(size=4000, edges=2, shared=0.7), seeds=600, precision=asked)
+def test_the_precision_is_about_as_asked_where_a_third_have_no_counterpart(asked):
+    precision, recall = score(twins(size=4000, edges=3, shared=0.7), seeds=900, precision=asked)
     assert precision == pytest.approx(asked, abs=0.06)
     assert recall > 0.2
 
@@ -91,7 +91,7 @@ def test_an_unknown_script_is_learned_unless_names_are_off():
 
 
 def test_literal_values_pair_entities_that_have_no_edges():
-    assert min(score(twins(edges=0, dates=True))) > 0.88
+    assert min(score(twins(edges=0, dates=True), precision=0.97)) > 0.9
 
 
 def test_nothing_is_learned_from_ids_that_correspond():

@@ -193,10 +193,7 @@ def test_a_termbase_gives_seeds_and_glossary_entries(project, tmp_path):
     write_lines(tmp_path / "terms.csv", ["Milan,Mailand", "Acme,Akme"])
     project.review(tmp_path / "terms.csv")
     project.induce()
-    assert {row["source"] for row in exported(project, tmp_path) if row["origin"] == "review"} == {
-        "Milan",
-        "Acme",
-    }
+    assert {row["source"] for row in exported(project, tmp_path) if row["origin"] == "review"} == {"Milan"}
     assert project._progress.steps["Gather seeds"].counts["from review"] == 1
     project.export_glossary(tmp_path / "glossary.tsv")
     assert {"Acme\tAkme", "Cologne\tKöln"} <= set(read_lines(tmp_path / "glossary.tsv"))
