@@ -41,9 +41,9 @@ class Pair:
 class Ranking:
     """Each source entity's likeliest partners, best first, whether or not any was accepted."""
 
-    targets: NDArray[np.int64]
+    targets: NDArray[np.integer]
     """(source entities, ranks) with -1 where there are no more."""
-    scores: NDArray[np.float32]
+    scores: NDArray[np.floating]
 
 
 @dataclass(frozen=True, slots=True)

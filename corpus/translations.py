@@ -41,7 +41,8 @@ def _count(
 ) -> list[Translation]:
     totals = [np.bincount(side).tolist() for side in population]
     codes, counts = np.unique(sources.astype(np.int64) << 32 | targets, return_counts=True)
-    rows = zip((codes >> 32).tolist(), (codes & 0xFFFFFFFF).tolist(), counts.tolist(), strict=True)
+    sources, targets = np.divmod(codes, 1 << 32)
+    rows: list[list[int]] = np.column_stack([sources, targets, counts]).tolist()
     return [
         Translation(labels[0][s], labels[1][t], n, n / totals[0][s], n / totals[1][t]) for s, t, n in rows
     ]

@@ -52,7 +52,7 @@ def build_model(settings: EmbeddingSettings, factory: Any) -> Any:
     return model
 
 
-def _train(settings: EmbeddingSettings, triples: NDArray[np.int64]) -> NDArray[np.float32]:
+def _train(settings: EmbeddingSettings, triples: NDArray[np.integer]) -> NDArray[np.float32]:
     import torch
     from pykeen.training import SLCWATrainingLoop
     from pykeen.triples import CoreTriplesFactory

@@ -27,7 +27,8 @@ def kind_vectors(graph: Graph) -> NDArray[np.float32]:
     held = sparse.csr_array(
         (np.ones(len(roles), np.float32), (entities, roles)), (len(graph), roles.max() + 1)
     )
-    profiles = sparse.csr_array(normalize(held.log1p()))
+    held.data = np.log1p(held.data)
+    profiles = sparse.csr_array(normalize(held))
     common = np.argsort(-profiles.sum(axis=0), kind="stable")[:_MOST_ROLES]
     company = normalize((profiles.T @ profiles[:, common]).toarray(), norm="l1")
-    return np.sqrt(normalize(profiles @ company, norm="l1")).astype(np.float32)
+    return np.sqrt(np.asarray(normalize(profiles @ company, norm="l1"), np.float32))

@@ -82,7 +82,9 @@ def _rank(mapped: Vectors, target: Vectors, map: Map) -> Ranking:
     )
     nearest, _ = best_products(left, right, RANKS, map)
     distances = np.linalg.norm(mapped[:, None] - target[nearest], axis=2)
-    return Ranking(np.where(mapped.any(axis=1)[:, None] & (halves[nearest] < 1e9), nearest, -1), distances)
+    return Ranking(
+        np.where(mapped.any(axis=1, keepdims=True) & (halves[nearest] < 1e9), nearest, -1), distances
+    )
 
 
 def unseen_pairs_within(

@@ -15,7 +15,8 @@ from scipy.spatial.distance import cdist
 
 from ..core.parallel import Map, blocks
 
-Vectors = NDArray[np.float32]
+Vectors = NDArray[np.floating]
+"""(count, dimension), in float32."""
 
 _TILE = (256, 768)  # The products of one tile stay in the L2 cache.
 _TASK_PAIRS = 2e9

@@ -91,7 +91,7 @@ def _find_mentions(workspace: Workspace, side: int, keys: Sequence[str], size: i
 
 
 def _mentioned(index: NameIndex, keys: Sequence[str], side: Side) -> set[str]:
-    found = np.unique(side.mentions["name"])
+    found: list[int] = np.unique(side.mentions["name"]).tolist()
     return {index.graph.entities[bearer].id for name in found for bearer in index.bearers[keys[name]]}
 
 
@@ -111,7 +111,7 @@ def _store_mentions(
     store, names, line_of = workspace.store, workspace.names, lines.tolist()
 
     def described(side: int, which: NDArray | slice) -> Iterator[tuple[str, int, int, int]]:
-        rows = sides[side].mentions[which][["name", "sentence", "start", "stop"]].tolist()
+        rows: list[list[int]] = sides[side].mentions[which][["name", "sentence", "start", "stop"]].tolist()
         return ((keys[side][name], line_of[sentence], start, stop) for name, sentence, start, stop in rows)
 
     languages = list(enumerate(workspace.languages))

@@ -75,8 +75,8 @@ def load_corpus(workspace: Workspace) -> None:
         earlier = list(read_sentences(store, "dev")) if step_fingerprint(store, "dev") == holding else []
         replace_sentences(store, {split: _pairs(workspace, f, step) for split, f in files.items() if f})
         sizes = count_sentences(store)
-        if empty := [split for split in files if files[split] and split not in sizes]:
-            raise ExonymError(f"{' and '.join(files[empty[0]])}: there is no sentence pair. Check the files.")
+        if empty := [named for split, named in files.items() if named and split not in sizes]:
+            raise ExonymError(f"{' and '.join(empty[0])}: there is no sentence pair. Check the files.")
         if corpus.train and not corpus.dev:
             step.count(
                 "dropped as copies of dev",

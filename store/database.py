@@ -36,12 +36,12 @@ class Database:
         except DBAPIError as error:
             raise error.orig or error from None
 
-    def execute(self, statement: Executable) -> Sequence[Row[Any]]:
+    def execute(self, statement: Executable) -> Sequence[Row[*tuple[Any, ...]]]:
         with self.transaction():
             result = self.connection.execute(statement)
             return result.all() if result.returns_rows else []
 
-    def pages(self, query: Select[Any], key: Column[Any]) -> Iterator[Row[Any]]:
+    def pages(self, query: Select[*tuple[Any, ...]], key: Column[Any]) -> Iterator[Row[*tuple[Any, ...]]]:
         """Stream a query in order of its first column, `key`, holding no transaction open in between."""
         query = query.order_by(key).limit(_PAGE)
         page = self.execute(query)

@@ -29,7 +29,7 @@ def store_space(database: Database, fingerprint: str, model: str, graph: Graph, 
         register_vector(database.driver)
         created = spaces.insert().values(**values, dimension=vectors.shape[1]).returning(spaces.c.id)
         space = database.execute(created)[0].id
-        present = np.flatnonzero(vectors.any(axis=1))
+        present = np.flatnonzero(vectors.any(axis=1)).tolist()
         database.copy(embeddings, ((space, graph.entities[i].id, vectors[i]) for i in present))
     return space
 

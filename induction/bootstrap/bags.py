@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-Ints = NDArray[np.int32]
-Floats = NDArray[np.float32]
+Ints = NDArray[np.integer]
+Floats = NDArray[np.floating]
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class View:
         held = sparse.csr_array(
             (np.ones(len(self.item), np.float32), (self.owner[self.bag], self.item)), (entities, self.size)
         )
-        return held.sign()
+        return sparse.csr_array(held > 0, dtype=np.float32)
 
 
 class Bags(NamedTuple):
@@ -79,16 +79,23 @@ def pack(views: Sequence[View], entities: int) -> Bags:
     by_item = np.argsort(item, kind="stable")
     view = np.repeat(np.arange(len(views)), np.diff(first_bag))[order]
     return Bags(
-        *(a.astype(np.int32) for a in (_starts(owner, entities), view, _starts(bag, len(owner)), item, role)),
-        (share * np.log1p(entities / holders) / np.log1p(entities)).astype(np.float32),
-        (share / holders).astype(np.float32),
-        share.astype(np.float32),
-        *(a.astype(np.int32) for a in (_starts(item, first_item[-1]), by_item, bag[by_item], owner)),
+        bags_of=_starts(owner, entities),
+        view=view.astype(np.int32),
+        entries_of=_starts(bag, len(owner)),
+        item=item.astype(np.int32),
+        role=role.astype(np.int32),
+        weight=(share * np.log1p(entities / holders) / np.log1p(entities)).astype(np.float32),
+        rarity=(share / holders).astype(np.float32),
+        share=share.astype(np.float32),
+        holders_of=_starts(item, first_item[-1]),
+        holder_entry=by_item.astype(np.int32),
+        holder_bag=bag[by_item].astype(np.int32),
+        owner=owner.astype(np.int32),
     )
 
 
 def _starts(groups: NDArray, count: int) -> NDArray:
-    return np.concatenate([[0], np.cumsum(np.bincount(groups, minlength=count))])
+    return np.concatenate([[0], np.cumsum(np.bincount(groups, minlength=count))]).astype(np.int32)
 
 
 def _group_sizes(first: NDArray, second: NDArray) -> NDArray:

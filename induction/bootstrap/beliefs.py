@@ -27,7 +27,9 @@ class Beliefs:
         return sparse.csr_array((values[likely], (self.source[likely], self.target[likely])), self.shape)
 
     def transposed(self) -> "Beliefs":
-        return Beliefs(self.shape[::-1], self.target, self.source, self.probability, self.unaided)
+        return Beliefs(
+            (self.shape[1], self.shape[0]), self.target, self.source, self.probability, self.unaided
+        )
 
     def sharpened(self) -> "Beliefs":
         """Discount the doubtful pairs, and leave the sure ones as they are."""
@@ -59,7 +61,7 @@ def match(shape: tuple[int, int], source: Ints, target: Ints, log_odds: NDArray)
     live = log_odds > -9
     s, t = source[live].astype(np.intp), target[live].astype(np.intp)
     odds = np.exp(np.minimum(log_odds[live], 25), dtype=np.float64)
-    room = np.ones(len(odds))
+    room, claims = np.ones(len(odds)), odds
     for _ in range(_SWEEPS):
         offers = odds * room
         claims = odds / (1 + np.bincount(s, offers)[s] - offers)

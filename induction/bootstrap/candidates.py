@@ -51,7 +51,8 @@ def gather(ways: Sequence[Direction], beliefs: Beliefs, seeds: Keys, map: Map) -
     source, target = pair_ends(keys)
     explanations = list(map(partial(_explain, ways, dictionaries, (source, target)), (0, 1)))
     proposed = [np.isin(keys, listed) for listed in lists]
-    return Candidates(keys, source, target, proposed, explanations, path_features(*spreads, source, target))
+    paths = path_features(spreads[0], spreads[1], source, target)
+    return Candidates(keys, source, target, proposed, explanations, paths)
 
 
 def _propose(ways: Sequence[Direction], beliefs: Beliefs, side: int) -> tuple[Dictionary, Keys, Spread]:

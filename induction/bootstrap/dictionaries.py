@@ -79,8 +79,8 @@ def learn_dictionary(way: Direction, beliefs: Beliefs) -> Dictionary:
             block = way.given[name] * np.complex64(1 + 1j)
         blocks.append(block)
     table = sparse.csr_array(sparse.block_diag(blocks, format="csr"))
-    strength, unaided = table.data.real.astype(np.float32), table.data.imag.astype(np.float32)
-    rows = np.repeat(np.arange(table.shape[0]), np.diff(table.indptr))
+    strength, unaided = np.real(table.data).astype(np.float32), np.imag(table.data).astype(np.float32)
+    rows = np.repeat(np.arange(len(table.indptr) - 1), np.diff(table.indptr))
     return Dictionary(
         table.indptr.astype(np.int32),
         table.indices.astype(np.int32),
@@ -104,7 +104,7 @@ def _associate(
     together = (mine.T.tocsr() @ theirs).tocoo()
     keep = together.data > 1
     rows, columns, counts = together.row[keep], together.col[keep], together.data[keep]
-    own, other, pairs = mine.sum(axis=0)[rows], theirs.sum(axis=0)[columns], mine.shape[0] + 1
+    own, other, pairs = mine.sum(axis=0)[rows], theirs.sum(axis=0)[columns], len(mine.indptr)
 
     def rate(left_out: int) -> NDArray:
         beyond_chance = counts - left_out - (own - left_out) * (other - left_out) / pairs
@@ -113,7 +113,7 @@ def _associate(
 
     strength = rate(0)
     keep = strength > 0
-    shape = (mine.shape[1], theirs.shape[1])
+    shape = together.shape
     parts = [sparse.csr_array((r[keep], (rows[keep], columns[keep])), shape) for r in (strength, rate(1))]
     if given is not None:
         parts = [part.maximum(given) for part in parts]

@@ -49,8 +49,9 @@ class _Marks(NamedTuple):
 def new_marks(mine: Bags, theirs: Bags, dictionary: Dictionary) -> _Marks:
     translations = np.concatenate([[0], np.cumsum(np.diff(dictionary.starts)[mine.item])])
     most = int(np.diff(translations[mine.entries_of[mine.bags_of]]).max(initial=0))
-    by_item = (np.full(len(theirs.holders_of), -1, np.int32) for _ in range(2))
-    return _Marks(*by_item, *(np.empty(most, np.int32) for _ in range(4)), np.empty(most, np.float32))
+    head, partners = np.full((2, len(theirs.holders_of)), -1, np.int32)
+    item, previous, role, bag = np.empty((4, most), np.int32)
+    return _Marks(head, partners, item, previous, role, bag, np.empty(most, np.float32))
 
 
 @njit(cache=True, nogil=True)

@@ -58,7 +58,8 @@ def conclude(
     graphs: Sequence[Graph], clues: Clues, ways: Sequence[Direction], last: Round, precision: float
 ) -> Outcome:
     """Accept the given pairs that still stand, and as many others as the precision allows."""
-    beliefs, origins = last.beliefs, {(seed.source, seed.target): seed.origin for seed in clues.seeds}
+    beliefs = last.beliefs
+    origins: dict[tuple[int, int], Origin] = {(s.source, s.target): s.origin for s in clues.seeds}
     fixed = np.flatnonzero(last.log_odds == np.inf)
     chosen = np.concatenate([fixed, np.setdiff1d(best_matches(beliefs), fixed, assume_unique=True)])
     ends = list(zip(beliefs.source[chosen].tolist(), beliefs.target[chosen].tolist(), strict=True))
