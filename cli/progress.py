@@ -20,12 +20,14 @@ _LOG_SECONDS = 60
 class TerminalProgress(Progress):
     def __init__(self) -> None:
         self._console = Console(stderr=True, highlight=False)
+        self._shown: set[str] = set()
 
     @contextmanager
     def step(self, title: str, total: float | None = None) -> Iterator[Step]:
         step, started = Step(title, total), time.monotonic()
         with self._bar(step, started) if self._console.is_terminal else self._log(step):
             yield step
+        self._shown.add(title)
         counts = "; ".join(f"{count:,} {what}" for what, count in step.counts.items() if count)
         self._say(
             ("✓ ", "green"),
@@ -35,7 +37,10 @@ class TerminalProgress(Progress):
         )
 
     def skip(self, title: str) -> None:
-        self._say((f"· {title}: up to date", "dim"))
+        # Several steps of one command may need the same thing.
+        if title not in self._shown:
+            self._say((f"· {title}: up to date", "dim"))
+        self._shown.add(title)
 
     def warn(self, message: str) -> None:
         self._say(("! ", "yellow"), message)

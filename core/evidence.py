@@ -1,6 +1,6 @@
 """What the corpus says about names and words. Names appear as their keys, words folded."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 
@@ -25,7 +25,7 @@ class Rendering:
 
 @dataclass(frozen=True, slots=True)
 class Usage:
-    """How the corpus writes and translates one source name."""
+    """How the corpus writes and translates one name."""
 
     key: str
     mentions: int
@@ -33,6 +33,10 @@ class Usage:
     """From -1, where the name or its translation is always in lower case, to 1; 0 where neither has case."""
     renderings: Sequence[Rendering]
     """Its commonest translations, commonest first."""
+
+
+Usages = tuple[Mapping[str, Usage], Mapping[str, Usage]]
+"""Of the source names and of the target names, by key."""
 
 
 @dataclass(frozen=True, slots=True)

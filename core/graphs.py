@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -59,6 +60,16 @@ class Graph:
     def find(self, identifier: str) -> Entity:
         """Return an entity, or a nameless one if the graph does not have it."""
         return self.entities[self.index[identifier]] if identifier in self.index else Entity(identifier)
+
+    def neighbour_names(self, most: int) -> Iterator[list[str]]:
+        """Yield the names of each entity's best connected neighbours."""
+        ends = self.triples[:, ::2]
+        edges = np.unique(np.concatenate([ends, ends[:, ::-1]]), axis=0)
+        degrees = np.array([entity.degree for entity in self.entities], int)
+        edges = edges[np.lexsort((-degrees[edges[:, 1]], edges[:, 0]))]
+        for start, stop in pairwise(np.searchsorted(edges[:, 0], np.arange(len(self) + 1)).tolist()):
+            names = (self.entities[other].name for other in edges[start:stop, 1][:most].tolist())
+            yield [name for name in names if name]
 
     @cached_property
     def index(self) -> dict[str, int]:

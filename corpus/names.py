@@ -38,10 +38,12 @@ class NameIndex:
     def term(self, name: str) -> str:
         """Return a name as running text would have it: "Gem County" for "Gem County, Idaho".
 
-        What follows a comma is a disambiguator only if it names an entity, unlike "Earth, Wind & Fire".
+        What follows a comma is a disambiguator only if it is an entity's whole title, unlike the ends of
+        "Earth, Wind & Fire" and "Goodbye, Summer", even where there is a "Summer (song)".
         """
         head, _, tail = name.partition(", ")
-        return head if tail and self.tokeniser.key(tail) in self.bearers else name
+        bearers = self.bearers.get(self.tokeniser.key(tail), ()) if tail else ()
+        return head if any(not self.graph.entities[number].qualifier for number in bearers) else name
 
 
 Names = tuple[NameIndex, NameIndex]

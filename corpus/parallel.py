@@ -17,6 +17,10 @@ class SentencePair:
     source: str
     target: str
 
+    @property
+    def texts(self) -> tuple[str, str]:
+        return self.source, self.target
+
 
 def read_aligned(paths: Sequence[Path], encoding: str = "utf-8") -> Iterator[tuple[str, ...]]:
     """Stream line i of every file together, and fail at the end if some were shorter."""

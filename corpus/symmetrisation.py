@@ -19,6 +19,10 @@ class Links:
     offsets: NDArray[np.int64]
     """(sentences + 1,) where each sentence starts in `points`."""
 
+    def reversed(self) -> "Links":
+        """The same links, from the target side to the source side."""
+        return Links(np.ascontiguousarray(self.points[:, ::-1]), self.offsets)
+
 
 def symmetrise(source: Side, target: Side, alignment: Alignment) -> Links:
     return Links(*_symmetrise(source.offsets, target.offsets, alignment.of_source, alignment.of_target))

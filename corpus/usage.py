@@ -1,4 +1,4 @@
-"""How the corpus writes and translates each source name, which the glossary follows."""
+"""How the corpus writes and translates each name, which the glossary follows."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -27,7 +27,7 @@ def describe_usage(
     tokeniser: Tokeniser,
     read_targets: Callable[[Collection[int]], Mapping[int, str]],
 ) -> list[Usage]:
-    """Describe every name that occurs. `read_targets` fetches raw sentences, to recover spellings."""
+    """Describe every name that `source` has. `read_targets` fetches raw sentences, to recover spellings."""
     places: defaultdict[int, defaultdict[bytes, list[_Place]]] = defaultdict(lambda: defaultdict(list))
     mentions, spans = source.mentions, project_mentions(source, links)
     found = spans[:, 0] >= 0

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 
 from ..core.evidence import Context
+from ..core.graphs import Entity, Graph
 from ..core.pairs import PseudoPair
 from ..core.parallel import Map, blocks
 from ..corpus.convention import Convention
@@ -47,15 +48,38 @@ class Transfer:
     conventions: tuple[Convention, Convention]
 
 
+def place(
+    ids: Sequence[tuple[str, str]],
+    graphs: Sequence[Graph],
+    vectors: Sequence[NDArray[np.float32]],
+    kinds: Sequence[NDArray[np.float32]] | None,
+) -> Placed:
+    """Look pairs up in each graph's vectors and kinds."""
+    rows = [
+        np.array([graph.index.get(pair[side], -1) for pair in ids], int) for side, graph in enumerate(graphs)
+    ]
+
+    def gathered(tables: Sequence[NDArray[np.float32]]) -> list[NDArray[np.float32]]:
+        return [table[at] * (at >= 0)[:, None] for table, at in zip(tables, rows, strict=True)]
+
+    source, target = gathered(vectors)
+    # A corrected pair may have no target entity, and then its source alone decides the kind.
+    scale = np.where(rows[1] < 0, 2, 1).astype(np.float32)[:, None] / np.sqrt(2, dtype=np.float32)
+    return Placed(ids, (source, target), np.hstack(gathered(kinds)) * scale if kinds else None)
+
+
 def usable_contexts(contexts: Sequence[Context]) -> list[Context]:
     """Keep the sentences that name the seed just once a side, and of those the best that there are."""
-
-    def flaws(context: Context) -> tuple[bool, bool]:
-        return any(_runs_on(*side) for side in _sides(context)), len(context.source) > _LONG_SENTENCE
-
     single = [c for c in contexts if all(fold(t).count(fold(t[a:b])) == 1 for t, (a, b) in _sides(c))]
-    fewest = min(map(flaws, single), default=None)
-    return [context for context in single if flaws(context) == fewest]
+    fewest = min(map(_flaws, single), default=None)
+    return [context for context in single if _flaws(context) == fewest]
+
+
+def means_the_entity(entity: Entity, contexts: Sequence[Context]) -> bool:
+    """Whether a seed's sentences are about its entity, and not about "a rose" or some other "Rose (song)"."""
+    written = [(context.source, context.source[slice(*context.source_span)]) for context in contexts]
+    lowered = sum(mention.islower() and not text.islower() for text, mention in written)
+    return not entity.qualifier and (2 * lowered <= len(written) or any(map(str.islower, entity.names)))
 
 
 def transfer_contexts(
@@ -87,6 +111,10 @@ def _sides(context: Context) -> list[tuple[str, tuple[int, int]]]:
     return [(context.source, context.source_span), (context.target, context.target_span)]
 
 
+def _flaws(context: Context) -> int:
+    return 2 * any(_runs_on(*side) for side in _sides(context)) + (len(context.source) > _LONG_SENTENCE)
+
+
 def _runs_on(text: str, span: tuple[int, int]) -> bool:
     earlier, later = text[: span[0]].split(" ")[1:], text[span[1] :]
     capitalised = "".join(earlier[-2:-1]).istitle() and earlier[-2].isalpha()
@@ -107,8 +135,10 @@ def _transfer_block(transfer: Transfer, settings: PseudoSettings, block: slice) 
         distances[distances >= settings.context_distance] = np.inf
     if borrowers.kinds is not None and lenders.kinds is not None:
         distances[borrowers.kinds[block] @ lenders.kinds.T < _LIKE_KIND] = np.inf
-    made = []
+    flaws, made = np.array([_flaws(contexts[0]) for contexts in transfer.contexts]), []
     for borrower, row in enumerate(distances, start=block.start):
+        # A clean sentence from a far seed is worth more than a flawed one from a near seed.
+        row[flaws > flaws[row < np.inf].min(initial=flaws.max())] = np.inf
         nearest = [
             lender for lender in np.argsort(row, kind="stable")[:_NEAREST].tolist() if row[lender] < np.inf
         ]

@@ -58,14 +58,7 @@ def analyse_corpus(workspace: Workspace) -> str:
         words = word_translations(source, target, links, (_words(names[0]), _words(names[1])))
         replace_translations(store, tables.name_translations, phrases)
         replace_translations(store, tables.word_translations, words)
-
-        def read_targets(sentences: Collection[int]) -> dict[int, str]:
-            pairs = training_pairs_at(store, lines[list(sentences)].tolist())
-            return {sentence: pairs[lines[sentence]].target for sentence in sentences}
-
-        replace_usages(
-            store, describe_usage(source, target, links, keys[0], names[1].tokeniser, read_targets)
-        )
+        _store_usages(workspace, (source, target), links, keys, lines)
         step.counts = {
             "aligned mentions": len(aligned),
             "pairs of names": len(phrases),
@@ -77,7 +70,7 @@ def analyse_corpus(workspace: Workspace) -> str:
 
 def _find_mentions(workspace: Workspace, side: int, keys: Sequence[str], size: int) -> Side:
     index = workspace.names[side]
-    texts = ((pair.source, pair.target)[side] for pair in read_sentences(workspace.store, "train"))
+    texts = (pair.texts[side] for pair in read_sentences(workspace.store, "train"))
     with workspace.progress.step(f"Find {index.graph.language} mentions", -(-size // _CHUNK)) as step:
         parts = workspace.map(partial(encode, index.tokeniser, keys), batched(texts, _CHUNK))
         encoded = concatenate(step.track(parts))
@@ -130,3 +123,23 @@ def _store_mentions(
     pairs = zip(described(0, aligned[:, 0]), described(1, aligned[:, 1]), strict=True)
     store.replace(tables.aligned_mentions, ((s[0], t[0], *s[1:], *t[2:]) for s, t in pairs))
     return aligned
+
+
+def _store_usages(
+    workspace: Workspace,
+    sides: tuple[Side, Side],
+    links: Links,
+    keys: Sequence[Sequence[str]],
+    lines: NDArray,
+) -> None:
+    def read(side: int, sentences: Collection[int]) -> dict[int, str]:
+        pairs = training_pairs_at(workspace.store, lines[list(sentences)].tolist())
+        return {number: pairs[lines[number]].texts[side] for number in sentences}
+
+    usages = {
+        workspace.languages[side]: describe_usage(
+            sides[side], sides[other], directed, keys[side], workspace.tokenisers[other], partial(read, other)
+        )
+        for side, other, directed in ((0, 1, links), (1, 0, links.reversed()))
+    }
+    replace_usages(workspace.store, usages)

@@ -1,34 +1,34 @@
 """Step 6: the pseudo-pair table."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice, product
-
-import numpy as np
+from itertools import product
 
 from ..core.evidence import Context
 from ..core.fingerprints import fingerprint
 from ..core.graphs import Graph
 from ..core.pairs import Pair, PseudoPair
 from ..core.progress import Step
-from ..corpus.convention import observe_convention
+from ..glossary.entries import Entry
 from ..induction.kinds import kind_vectors
-from ..induction.pseudo import Placed, Transfer, transfer_contexts, usable_contexts
+from ..induction.pseudo import Transfer, means_the_entity, place, transfer_contexts, usable_contexts
 from ..store.evidence import mentioned_entities, read_contexts
 from ..store.pseudo_pairs import replace_pseudo_pairs
 from ..store.runs import Run
-from ..store.sentences import read_sentences
 from ..store.steps import record_step, step_fingerprint
 from ..store.vectors import attach_spaces
 from .analysis import analyse_corpus
 from .embedding import Embedded, embed_graphs
-from .loading import take_snapshots
+from .loading import conventions, take_snapshots
 from .results import accepted_pairs, glossary, pairs_fingerprint
 from .workspace import Workspace
 
 _TITLE = "Generate pseudo pairs"
 _CONTEXTS_PER_SEED = 300
+_LOYAL = 1 / 3  # A name that is translated as its partner less often than this mostly means something else.
 
 Ids = tuple[str, str]
+Lent = dict[Ids, list[Context]]
+"""Each seed's sentences."""
 
 
 def augment(workspace: Workspace, run: Run) -> str:
@@ -73,56 +73,43 @@ def _plan(
     workspace: Workspace, run: Run, pairs: Sequence[Pair], graphs: Sequence[Graph], embedded: Embedded
 ) -> Transfer:
     """`linear` teaches every induced pair. `bootstrap` teaches the glossary, from seeds of a like kind."""
-    if run.method == "linear":
-        kinds = None
-        lenders = [pair for pair in pairs if pair.origin not in ("induced", "review")]
-        taught = [
-            (p, p.source, p.target)
-            for p in pairs
-            if p.origin in ("induced", "review") and p.source and p.target
-        ]
-    else:
-        kinds = [kind_vectors(graph) / np.sqrt(2, dtype=np.float32) for graph in graphs]
-        entries = glossary(workspace, pairs, Step(""))
-        source, target = (mentioned_entities(workspace.store, language) for language in workspace.languages)
-        attested = {(entry.source_id, entry.target_id) for entry in entries if entry.attested}
-        lenders = [pair for pair in pairs if (pair.source_id, pair.target_id) in attested]
-        taught = [
-            (entry, entry.source, entry.target)
-            for entry in entries
-            if not entry.attested
-            and not (entry.mentions and entry.source_id in source and entry.target_id in target)
-        ]
-    contexts = _contexts(workspace, [(pair.source_id, pair.target_id) for pair in lenders])
-
-    def place(ids: Sequence[Ids]) -> Placed:
-        rows = [
-            np.array([graph.index.get(pair[side], -1) for pair in ids], int)
-            for side, graph in enumerate(graphs)
-        ]
-        vectors = [table[at] * (at >= 0)[:, None] for table, at in zip(embedded.vectors, rows, strict=True)]
-        if kinds is None:
-            return Placed(ids, (vectors[0], vectors[1]), None)
-        sides = np.hstack([table[at] * (at >= 0)[:, None] for table, at in zip(kinds, rows, strict=True)])
-        # A corrected pair may have no target entity, and then its source alone decides the kind.
-        return Placed(
-            ids, (vectors[0], vectors[1]), sides * np.where(rows[1] < 0, 2, 1).astype(np.float32)[:, None]
-        )
-
-    sample = list(islice(read_sentences(workspace.store, "train"), 1000))
+    linear = run.method == "linear"
+    taught, contexts = (_as_published if linear else _from_the_glossary)(workspace, pairs)
+    kinds = None if linear else [kind_vectors(graph) for graph in graphs]
     return Transfer(
-        borrowers=place([(pair.source_id, pair.target_id) for pair, _, _ in taught]),
-        names=[(source, target) for _, source, target in taught],
-        lenders=place(list(contexts)),
-        contexts=list(contexts.values()),
-        conventions=(
-            observe_convention(workspace.tokenisers[0], [pair.source for pair in sample]),
-            observe_convention(workspace.tokenisers[1], [pair.target for pair in sample]),
+        borrowers=place(
+            [(item.source_id, item.target_id) for item in taught], graphs, embedded.vectors, kinds
         ),
+        names=[(item.source, item.target) for item in taught],
+        lenders=place(list(contexts), graphs, embedded.vectors, kinds),
+        contexts=list(contexts.values()),
+        conventions=conventions(workspace),
     )
 
 
-def _contexts(workspace: Workspace, seeds: Sequence[Ids]) -> dict[Ids, list[Context]]:
+def _as_published(workspace: Workspace, pairs: Sequence[Pair]) -> tuple[Sequence[Pair], Lent]:
+    new = ("induced", "review")
+    taught = [pair for pair in pairs if pair.origin in new and pair.source and pair.target]
+    return taught, _contexts(workspace, [(p.source_id, p.target_id) for p in pairs if p.origin not in new])
+
+
+def _from_the_glossary(workspace: Workspace, pairs: Sequence[Pair]) -> tuple[Sequence[Entry], Lent]:
+    entries, graph = glossary(workspace, pairs, Step("")), workspace.names[0].graph
+    source, target = (mentioned_entities(workspace.store, language) for language in workspace.languages)
+    taught = [
+        entry
+        for entry in entries
+        if not entry.attested
+        and not (entry.mentions and entry.source_id in source and entry.target_id in target)
+    ]
+    lenders = [
+        (e.source_id, e.target_id) for e in entries if e.attested and e.attested >= _LOYAL * e.mentions
+    ]
+    lent = _contexts(workspace, lenders)
+    return taught, {ids: found for ids, found in lent.items() if means_the_entity(graph.find(ids[0]), found)}
+
+
+def _contexts(workspace: Workspace, seeds: Sequence[Ids]) -> Lent:
     source, target = workspace.names
     names = {
         (s, t): sorted(product(source.keys_of(source.graph.find(s)), target.keys_of(target.graph.find(t))))

@@ -71,12 +71,12 @@ def export_corpus(workspace: Workspace, folder: Path, repeat: int | None) -> int
     augment(workspace, run)
 
     def training_lines(side: int) -> Iterator[str]:
-        yield from ((pair.source, pair.target)[side] for pair in read_sentences(store, "train"))
+        yield from (pair.texts[side] for pair in read_sentences(store, "train"))
         for _ in range(repeat):
             yield from (texts[side] for texts in read_pseudo_texts(store))
 
     for side in (0, 1):
-        write_lines(targets["dev", side], ((p.source, p.target)[side] for p in read_sentences(store, "dev")))
+        write_lines(targets["dev", side], (p.texts[side] for p in read_sentences(store, "dev")))
     return max(write_lines(targets["train", side], training_lines(side)) for side in (0, 1))
 
 

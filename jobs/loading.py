@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import islice
 
 from ..core.errors import ExonymError
 from ..core.fingerprints import fingerprint
 from ..core.progress import Step
+from ..corpus.convention import Convention, observe_convention
 from ..corpus.names import Names, index_names
 from ..corpus.parallel import SentencePair, read_pairs
 from ..graph.contents import Contents, read_contents
@@ -88,6 +90,16 @@ def load_corpus(workspace: Workspace) -> None:
         record_step(store, "corpus", digest, step.counts)
         record_step(store, "dev", holding, {})
         record_step(store, "training pairs", workspace.training_files, {})
+
+
+def conventions(workspace: Workspace) -> tuple[Convention, Convention]:
+    """Observe how each side of the stored corpus is written."""
+    sample = list(islice(read_sentences(workspace.store, "train"), 1000))
+    source, target = (
+        observe_convention(tokeniser, [pair.texts[side] for pair in sample])
+        for side, tokeniser in enumerate(workspace.tokenisers)
+    )
+    return source, target
 
 
 def _pairs(workspace: Workspace, files: tuple[str, ...], step: Step) -> Iterator[SentencePair]:

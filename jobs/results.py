@@ -7,6 +7,7 @@ from ..core.fingerprints import fingerprint
 from ..core.pairs import Pair
 from ..core.progress import Step
 from ..corpus.files import write_lines
+from ..glossary.claims import Claims, gather_claims
 from ..glossary.decisions import Verdicts, overrule, standing, verdicts
 from ..glossary.entries import Entry, build_glossary
 from ..graph.write_back import write_pairs
@@ -61,8 +62,13 @@ def pairs_fingerprint(pairs: Sequence[Pair]) -> str:
     return fingerprint([(pair.source_id, pair.target_id, pair.source, pair.target) for pair in pairs])
 
 
+def claims_of(workspace: Workspace, pairs: Sequence[Pair], step: Step) -> Claims:
+    source, target = (read_usages(workspace.store, language) for language in workspace.languages)
+    return gather_claims(pairs, workspace.names, (source, target), step)
+
+
 def glossary(workspace: Workspace, pairs: Sequence[Pair], step: Step) -> list[Entry]:
-    return build_glossary(pairs, workspace.names, read_usages(workspace.store), step)
+    return build_glossary(claims_of(workspace, pairs, step), step)
 
 
 def write_back(workspace: Workspace, run: Run) -> None:

@@ -40,6 +40,8 @@ def isolated(local: bool) -> Iterator[None]:
     }
     if local:
         values["RAY_AUTH_TOKEN"] = secrets.token_hex(32)
+        # At Ray's lower priority, a training worker all but stops while any other program is busy.
+        values["RAY_worker_niceness"] = os.environ.get("RAY_worker_niceness", "0")  # noqa: SIM112
         values["GLOO_SOCKET_IFNAME"] = "lo0" if sys.platform == "darwin" else "lo"
     with environment(**values):
         from ray._private import auto_init_hook, ray_constants

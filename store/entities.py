@@ -9,18 +9,30 @@ from ..core.graphs import Entity, Graph
 from .database import Database
 from .tables import entities
 
+_NEIGHBOURS = 24
+
 
 def replace_entities(database: Database, graphs: Sequence[Graph]) -> None:
     rows = (
-        (g.language, e.id, e.name, e.qualifier, list(e.aliases), e.degree) for g in graphs for e in g.entities
+        (graph.language, e.id, e.name, e.qualifier, list(e.aliases), e.degree, neighbours)
+        for graph in graphs
+        for e, neighbours in zip(graph.entities, graph.neighbour_names(_NEIGHBOURS), strict=True)
     )
     database.replace(entities, rows)
 
 
 def read_entities(database: Database, language: str) -> Graph:
     """Return a graph that has its entities' names and degrees, but no edges or literals."""
-    rows = database.execute(select(entities).where(entities.c.language == language).order_by(entities.c.id))
+    e = entities.c
+    query = select(e.id, e.name, e.qualifier, e.aliases, e.degree).where(e.language == language)
     found = [
-        Entity(key, name, qualifier, tuple(aliases), (), n) for _, key, name, qualifier, aliases, n in rows
+        Entity(key, name, qualifier, tuple(aliases), (), degree)
+        for key, name, qualifier, aliases, degree in database.execute(query.order_by(e.id))
     ]
     return Graph(language, found, [], np.empty((0, 3), np.int32))
+
+
+def read_neighbours(database: Database, language: str) -> dict[str, list[str]]:
+    """Return, by id, the names of each entity's best connected neighbours."""
+    query = select(entities.c.id, entities.c.neighbours).where(entities.c.language == language)
+    return {key: names for key, names in database.execute(query)}  # noqa: C416 (rows are not typed as pairs)

@@ -1,7 +1,7 @@
 """What the corpus says about names: mentions, phrase pairs and usage."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import astuple
 
 from sqlalchemy import Table, func, select
@@ -19,14 +19,16 @@ def read_translations(database: Database, table: Table) -> list[Translation]:
     return [Translation(*row) for row in database.execute(select(table).order_by("source", "target"))]
 
 
-def replace_usages(database: Database, found: Iterable[Usage]) -> None:
-    database.replace(usages, map(astuple, found))
+def replace_usages(database: Database, found: Mapping[str, Iterable[Usage]]) -> None:
+    """Store each language's usages."""
+    database.replace(usages, ((code, *astuple(usage)) for code, group in found.items() for usage in group))
 
 
-def read_usages(database: Database) -> dict[str, Usage]:
+def read_usages(database: Database, language: str) -> dict[str, Usage]:
+    rows = database.execute(select(usages).where(usages.c.language == language))
     return {
         key: Usage(key, mentions, case, [Rendering(*rendering) for rendering in renderings])
-        for key, mentions, case, renderings in database.execute(select(usages))
+        for _, key, mentions, case, renderings in rows
     }
 
 

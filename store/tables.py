@@ -59,6 +59,7 @@ entities = Table(
     *_required(Text, "name", "qualifier"),
     *_required(ARRAY(Text), "aliases"),
     *_required(Integer, "degree"),
+    *_required(ARRAY(Text), "neighbours"),
 )
 
 # `line` is the line of the file that the pair came from: for a held-out dev set, the training file.
@@ -95,7 +96,7 @@ name_translations, word_translations = (
 usages = Table(
     "usages",
     metadata,
-    *_required(Text, "name"),
+    *_required(Text, "language", "name"),
     *_required(Integer, "mentions"),
     *_required(Double, "letter_case"),
     *_required(JSONB, "renderings"),

@@ -40,6 +40,7 @@ def upgrade() -> None:
         sa.Column("qualifier", sa.Text(), nullable=False),
         sa.Column("aliases", postgresql.ARRAY(sa.Text()), nullable=False),
         sa.Column("degree", sa.Integer(), nullable=False),
+        sa.Column("neighbours", postgresql.ARRAY(sa.Text()), nullable=False),
         sa.PrimaryKeyConstraint("language", "id"),
     )
     op.create_table(
@@ -131,6 +132,7 @@ def upgrade() -> None:
     )
     op.create_table(
         "usages",
+        sa.Column("language", sa.Text(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("mentions", sa.Integer(), nullable=False),
         sa.Column("letter_case", sa.Double(), nullable=False),

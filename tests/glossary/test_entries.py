@@ -7,6 +7,7 @@ from translate.storage.tmx import tmxfile
 from exonym.core.evidence import Rendering, Usage
 from exonym.core.pairs import Pair
 from exonym.core.progress import Step
+from exonym.glossary.claims import gather_claims
 from exonym.glossary.entries import Entry, build_glossary
 from exonym.glossary.formats import write_glossary
 from exonym.glossary.tbx import read_tbx
@@ -19,9 +20,13 @@ USAGES = {
 }
 
 
+def glossary_of(pairs, names, step):
+    return build_glossary(gather_claims(pairs, names, (USAGES, {}), step), step)
+
+
 def test_one_sound_translation_for_each_term(pairs, names):
     step = Step("")
-    assert {entry.source: entry.target for entry in build_glossary(pairs, names, USAGES, step)} == {
+    assert {entry.source: entry.target for entry in glossary_of(pairs, names, step)} == {
         "China": "中国",
         "Jazz": "ジャズ",
         "Titan": "タイタン",
@@ -44,9 +49,7 @@ def test_a_decision_beats_the_corpus_and_the_better_known_bearer(pairs, names):
         Pair("god", "GOD", "Titan", "ティーターン", "review", 1),
         Pair("", "", "Acme, Idaho", "アクメ", "review", 1),
     ]
-    glossary = {
-        entry.source: entry.target for entry in build_glossary(decided + pairs, names, USAGES, Step(""))
-    }
+    glossary = {entry.source: entry.target for entry in glossary_of(decided + pairs, names, Step(""))}
     assert glossary.items() >= {pair.source: pair.target for pair in decided}.items()
 
 

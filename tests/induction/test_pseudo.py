@@ -6,7 +6,7 @@ from exonym.core.graphs import Entity, build_graph
 from exonym.corpus.convention import Convention
 from exonym.corpus.tokens import Tokeniser
 from exonym.induction.kinds import kind_vectors
-from exonym.induction.pseudo import Placed, Transfer, transfer_contexts, usable_contexts
+from exonym.induction.pseudo import Placed, Transfer, means_the_entity, transfer_contexts, usable_contexts
 from exonym.induction.settings import PseudoSettings
 
 CONVENTIONS = tuple(Convention(Tokeniser(language), False, False, False) for language in ("en", "ja"))
@@ -59,6 +59,17 @@ def test_the_cleanest_sentences_are_lent():
     ]
     assert [c.sentence for c in usable_contexts(contexts)] == [3]
     assert [c.sentence for c in usable_contexts(contexts[:2])] == [2]
+
+
+def test_a_seed_lends_nothing_if_its_sentences_mean_something_else():
+    flower, girl = (
+        [context(1, "A [rose] grew.", "[バラ]が咲く。")],
+        [context(2, "I met [Rose].", "[ローズ]だ。")],
+    )
+    assert means_the_entity(Entity("1", "Rose"), girl)
+    assert means_the_entity(Entity("2", "rose"), flower)
+    assert not means_the_entity(Entity("1", "Rose"), flower)
+    assert not means_the_entity(Entity("3", "Rose", "song"), girl)
 
 
 def test_kinds_follow_the_relations_that_entities_take_part_in():

@@ -1,0 +1,78 @@
+"""How a language changes the endings of names, learned from a corpus: Praha is also Praze and Prahy."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from os.path import commonprefix
+
+_LONGEST_ENDINGS = 2, 5  # Of the dictionary form and of the inflected one.
+# Any language derives words from a few names (Korea, Korean). One that inflects changes a large share.
+_INFLECTED_NAMES = 0.25
+_RAREST_CHANGE = 0.01
+
+Change = tuple[str, str]
+"""The ending of a dictionary form, and what takes its place."""
+
+
+@dataclass(frozen=True)
+class Inflection:
+    """Words are given and returned in lower case."""
+
+    changes: tuple[Change, ...] = ()
+
+    def forms(self, word: str) -> set[str]:
+        """Return the word and whatever it may become."""
+        return {word} | {
+            word.removesuffix(old) + new
+            for old, new in self.changes
+            if word.endswith(old) and _is_stem(word.removesuffix(old), old)
+        }
+
+    def dictionary_forms(self, word: str) -> set[str]:
+        """Return the word and whatever it may come from."""
+        return {word} | {
+            word.removesuffix(new) + old
+            for old, new in self.changes
+            if word.endswith(new) and _is_stem(word.removesuffix(new), old)
+        }
+
+    def is_form(self, written: str, name: str) -> bool:
+        """Whether one key is the other, or an inflection of it."""
+        words, originals = written.split(" "), name.split(" ")
+        return len(words) == len(originals) and all(
+            word in self.forms(original) for word, original in zip(words, originals, strict=True)
+        )
+
+
+def learn_inflection(spellings: Mapping[str, Collection[str]]) -> Inflection:
+    """Learn from the keys of names, each with the keys of the phrases that the corpus has in its place."""
+    names: Counter[Change] = Counter()
+    attested = inflected = 0
+    for name, written in spellings.items():
+        changes = {change for phrase in written for change in _changes(name, phrase)}
+        names.update(changes)
+        attested += bool(changes) or name in written
+        inflected += bool(changes)
+    if inflected < _INFLECTED_NAMES * attested:
+        return Inflection()
+    least = max(2, _RAREST_CHANGE * inflected)
+    return Inflection(tuple(sorted(change for change, count in names.items() if count >= least)))
+
+
+def _changes(name: str, written: str) -> list[Change]:
+    """Return what turns a name into a phrase, or nothing if more than its words' endings differ."""
+    originals, words, changes = name.split(" "), written.split(" "), []
+    if len(originals) != len(words):
+        return []
+    for original, word in zip(originals, words, strict=True):
+        if original != word:
+            stem = commonprefix([original, word])  # noqa: RUF071 (these are words)
+            old, new = original[len(stem) :], word[len(stem) :]
+            if not _is_stem(stem, old) or len(old) > _LONGEST_ENDINGS[0] or len(new) > _LONGEST_ENDINGS[1]:
+                return []
+            changes.append((old, new))
+    return changes
+
+
+def _is_stem(stem: str, ending: str) -> bool:
+    return len(stem) > max(1, len(ending)) and stem[-1].isalpha()

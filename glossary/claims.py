@@ -1,0 +1,76 @@
+"""The pairs that lay claim to each source term, with what the corpus says about it."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from ..core.evidence import Usage, Usages
+from ..core.pairs import Pair
+from ..core.progress import Step
+from ..corpus.inflection import Inflection, learn_inflection
+from ..corpus.names import Names
+from ..corpus.tokens import Tokeniser
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    term: str
+    pair: Pair
+    target: str
+    target_keys: Mapping[str, str]
+    """Every name of the pair's target, by its key."""
+    prominence: int
+    decided: bool
+    """Whether a person approved this very term, rather than another name of its entity."""
+
+
+@dataclass(frozen=True)
+class Claims:
+    by_term: Mapping[str, Sequence[Claim]]
+    """By the term's key."""
+    names: Names
+    usages: Mapping[str, Usage]
+    """Of the source names."""
+    inflections: tuple[Inflection, Inflection]
+
+
+def gather_claims(pairs: Iterable[Pair], names: Names, usages: Usages, step: Step) -> Claims:
+    claims: defaultdict[str, list[Claim]] = defaultdict(list)
+    for pair in pairs:
+        if not (pair.source and pair.target):
+            step.count("pairs without a name")
+        elif pair.origin == "graph" and pair.source_id == pair.target_id and pair.source == pair.target:
+            step.count("left out as one IRI with one name, such as a class")
+        else:
+            for claim in _claims(pair, names):
+                claims[names[0].tokeniser.key(claim.term)].append(claim)
+    keys = [(key, target) for key, rivals in claims.items() for c in rivals for target in c.target_keys]
+    inflections = (
+        _inflection(keys, usages[1], names[0].tokeniser),
+        _inflection([pair[::-1] for pair in keys], usages[0], names[1].tokeniser),
+    )
+    return Claims(dict(claims), names, usages[0], inflections)
+
+
+def _claims(pair: Pair, names: Names) -> list[Claim]:
+    source, target = names[0].graph.find(pair.source_id), names[1].graph.find(pair.target_id)
+    reviewed = pair.origin == "review"
+    # A person's own wording stands as written; a title loses its disambiguator.
+    rendering = pair.target if reviewed and pair.target != target.name else names[1].term(pair.target)
+    own = pair.source if reviewed and pair.source != source.name else names[0].term(pair.source)
+    keys = {names[1].tokeniser.key(name): name for name in (*target.names, rendering)}
+    return [
+        Claim(term, pair, rendering, keys, source.degree, reviewed and term == own)
+        for term in dict.fromkeys((own, names[0].term(source.name) or own, *source.aliases))
+    ]
+
+
+def _inflection(
+    partners: Iterable[tuple[str, str]], usages: Mapping[str, Usage], tokeniser: Tokeniser
+) -> Inflection:
+    """Compare each name with what the corpus writes where the other side has the name's partner."""
+    spellings: defaultdict[str, set[str]] = defaultdict(set)
+    for name, partner in partners:
+        if partner in usages and tokeniser.joiner:
+            spellings[name].update(tokeniser.key(rendering.text) for rendering in usages[partner].renderings)
+    return learn_inflection(spellings)
