@@ -46,12 +46,14 @@ def _result(given: Namespace) -> Any:
         return run_demo(_open(given.folder), Path(given.folder))
     project = _open(given.project)
     match given.command:
-        case "run":
-            return project.run(minutes=given.minutes, workers=given.workers)
+        case "run" | "experiment":
+            return getattr(project, given.command)(minutes=given.minutes, workers=given.workers)
         case "induce":
             return project.induce(method=given.method, precision=given.precision)
         case "train":
-            return project.train(baseline=given.baseline, minutes=given.minutes, workers=given.workers)
+            return project.train(
+                engine=given.engine, baseline=given.baseline, minutes=given.minutes, workers=given.workers
+            )
         case "review":
             return project.review(given.file, encoding=given.encoding)
         case "evaluate":
@@ -75,24 +77,25 @@ def _init(given: Namespace) -> dict[str, str]:
 
 
 def _export(project: "Project", given: Namespace) -> int:
-    flags = ("reviewed_only", "limit", "sample", "repeat", "baseline", "glossary_only")
+    flags = ("reviewed_only", "limit", "sample", "repeat", "engine", "baseline", "glossary_only")
     options = {name: getattr(given, name) for name in flags if name in given}
     return getattr(project, f"export_{given.what}")(given.path, **options)
 
 
 def _translate(given: Namespace) -> None:
-    if given.model and given.baseline:
-        raise ExonymError("--model names the model to use, so --baseline cannot go with it.")
+    if given.model and (given.baseline or given.engine):
+        raise ExonymError("--model names the model to use, so --baseline and --engine cannot go with it.")
+    options = {name: getattr(given, name) for name in ("glossary", "beam", "precision")}
     if given.model:
         from ..translation.translator import Translator
 
-        translator = Translator(given.model)
+        translator = Translator(given.model, **options)
     else:
-        translator = _open(given.project).translator(baseline=given.baseline)
+        translator = _open(given.project).translator(engine=given.engine, baseline=given.baseline, **options)
     # The translator reads ahead to fill its batches, which would keep a person at a terminal waiting.
     batches = ([line] for line in _standard_input()) if sys.stdin.isatty() else [_standard_input()]
-    for translation in chain.from_iterable(map(translator.translate, batches)):
-        line = json.dumps({"translation": translation}, ensure_ascii=False) if given.json else translation
+    for result in chain.from_iterable(map(translator.explain, batches)):
+        line = json.dumps(result, ensure_ascii=False) if given.json else result["translation"]
         sys.stdout.buffer.write(f"{line}\n".encode())
         sys.stdout.buffer.flush()
 

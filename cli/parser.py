@@ -55,14 +55,15 @@ def _starting(command: Command) -> None:
 
 
 def _making(command: Command) -> None:
-    run = command("run", "run every step, then score both models")
+    run = command("run", "run every step, then score both models and write a report")
     command("load", "load the graphs and the corpus")
     induce = command("induce", "pair the entities of the two graphs")
     induce.add_argument("--method", choices=("bootstrap", "linear"), help="default: bootstrap")
     induce.add_argument("--precision", type=float, metavar="P", help="the share that should be right (0.9)")
     train = command("train", "train a translator, or go on with an interrupted training")
     _model(train)
-    for parser in (run, train):
+    experiment = command("experiment", "train and compare the published systems and ours")
+    for parser in (run, train, experiment):
         parser.add_argument("--minutes", type=float, metavar="N", help="the time budget of a model")
         parser.add_argument("--workers", type=int, metavar="N", help="the number of Ray Train workers")
     review = command("review", "take back a marked review file, or an approved termbase")
@@ -74,6 +75,11 @@ def _reading(command: Command) -> None:
     translate = command("translate", "translate standard input, a line for a line")
     _model(translate)
     translate.add_argument("--model", metavar="FOLDER", help="an exported model; needs no project")
+    translate.add_argument("--glossary", metavar="FILE", help="your own terms, as .tsv, .csv or .tbx")
+    translate.add_argument("--beam", type=int, metavar="N", default=4, help="1 is fastest (4)")
+    translate.add_argument(
+        "--precision", choices=("float32", "int8"), default="float32", help="int8 is faster"
+    )
     evaluate = command("evaluate", "score the models, a reviewed sample, or the pairs")
     names = "a test set whose line i holds the source and target name on line i of ENTITIES"
     evaluate.add_argument("--names", nargs=3, metavar=("SRC", "REF", "ENTITIES"), default=[], help=names)
@@ -110,5 +116,5 @@ def _exports(command: Command) -> None:
 
 
 def _model(parser: ArgumentParser) -> None:
-    parser.add_argument("--engine", choices=("transformer",), default="transformer")
+    parser.add_argument("--engine", choices=("transformer", "rnn"), help="default: transformer")
     parser.add_argument("--baseline", action="store_true", help="the model that learns from the corpus alone")

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Protocol, get_origin, get_type_hints
 
+from .annotation import Sentence
 from .atomic import replacing
 from .errors import ExonymError
 
@@ -16,12 +17,12 @@ MANIFEST_FILE = "manifest.json"
 
 
 class Engine(Protocol):
-    def fits(self, sentence: str) -> bool:
+    def fits(self, sentence: Sentence) -> bool:
         """Whether the sentence is short enough to translate in one piece."""
         ...
 
-    def translate(self, sentences: Sequence[str]) -> list[str]:
-        """One translation for each sentence, in order."""
+    def translate(self, sentences: Sequence[Sentence]) -> list[str]:
+        """One translation for each sentence, in order, which holds the name of each of its links."""
         ...
 
 
@@ -38,6 +39,8 @@ class Manifest:
     fingerprint: str
     architecture: dict[str, Any]
     """Whatever the engine needs to rebuild its model."""
+    takes_names: bool = False
+    """Whether the model has learnt to use the names that a glossary gives it."""
     provenance: dict[str, Any] = field(default_factory=dict)
 
 

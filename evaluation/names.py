@@ -18,5 +18,15 @@ def name_accuracy(outputs: Sequence[str], names: Sequence[str]) -> float:
     return sum(name in _fold(output) for output, name in zip(outputs, folded, strict=True)) / len(names)
 
 
+def false_insertions(applied: Sequence[Sequence[str]], references: Sequence[str]) -> float | None:
+    """The share of the glossary names applied to some lines that their references do not contain."""
+    wrong = [
+        _fold(name) not in _fold(reference)
+        for names, reference in zip(applied, references, strict=True)
+        for name in names
+    ]
+    return sum(wrong) / len(wrong) if wrong else None
+
+
 def _fold(text: str) -> str:
     return "".join(unicodedata.normalize("NFKC", text).casefold().split())

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from sacrebleu.metrics.bleu import BLEU
 from sacrebleu.metrics.chrf import CHRF
+from sacrebleu.significance import PairedTest
 
 from ..core.errors import ExonymError
 from ..core.languages import base_language
@@ -30,12 +31,30 @@ def corpus_scores(outputs: Sequence[str], references: Sequence[str], language: s
         )
     if not outputs:
         raise ExonymError("There are no sentences to score. Give a test set with at least one pair.")
-    # `force` silences a warning about text that looks tokenised, which some users' corpora are.
-    bleu = BLEU(lowercase=True, force=True, tokenize=_TOKENISERS.get(base_language(language), "13a"))
-    chrf = CHRF()
+    bleu, chrf = _bleu(language), CHRF()
     return Scores(
         bleu=bleu.corpus_score(outputs, [references]).score,
         chrf=chrf.corpus_score(outputs, [references]).score,
         bleu_signature=str(bleu.get_signature()),
         chrf_signature=str(chrf.get_signature()),
     )
+
+
+def corpus_bleu(outputs: Sequence[str], references: Sequence[str], language: str) -> float | None:
+    return _bleu(language).corpus_score(outputs, [references]).score if outputs else None
+
+
+def p_value(
+    outputs: Sequence[str], baseline: Sequence[str], references: Sequence[str], language: str
+) -> float:
+    """How likely chance alone is to move BLEU this far, either way, by Koehn's paired bootstrap."""
+    if list(outputs) == list(baseline):
+        return 1.0  # sacreBLEU counts only samples that differ by more, and would call this significant.
+    systems: list[tuple[str, Sequence[str]]] = [("baseline", baseline), ("system", outputs)]
+    _, results = PairedTest(systems, {"BLEU": _bleu(language)}, [references], "bs", n_samples=1000)()
+    return float(results["BLEU"][1].p_value)  # pyright: ignore[reportAttributeAccessIssue, reportArgumentType]
+
+
+def _bleu(language: str) -> BLEU:
+    # `force` silences a warning about text that looks tokenised, which some users' corpora are.
+    return BLEU(lowercase=True, force=True, tokenize=_TOKENISERS.get(base_language(language), "13a"))

@@ -33,6 +33,9 @@ class Claims:
     """Of the source names."""
     inflections: tuple[Inflection, Inflection]
 
+    def usage(self, key: str) -> Usage:
+        return self.usages.get(key) or Usage(key, 0, 0, ())
+
 
 def gather_claims(pairs: Iterable[Pair], names: Names, usages: Usages, step: Step) -> Claims:
     claims: defaultdict[str, list[Claim]] = defaultdict(list)
@@ -47,7 +50,7 @@ def gather_claims(pairs: Iterable[Pair], names: Names, usages: Usages, step: Ste
     keys = [(key, target) for key, rivals in claims.items() for c in rivals for target in c.target_keys]
     inflections = (
         _inflection(keys, usages[1], names[0].tokeniser),
-        _inflection([pair[::-1] for pair in keys], usages[0], names[1].tokeniser),
+        _inflection([(target, key) for key, target in keys], usages[0], names[1].tokeniser),
     )
     return Claims(dict(claims), names, usages[0], inflections)
 

@@ -5,14 +5,11 @@ better known entity, and the corpus may render it more briefly than the graph do
 """
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
-from ..core.evidence import Usage
 from ..core.pairs import Origin
 from ..core.progress import Step
-from ..corpus.inflection import Inflection
-from ..corpus.names import Names
 from .claims import Claim, Claims
 
 _ATTESTED = 3  # Fewer aligned mentions than this may all be the aligner's mistakes.
@@ -48,8 +45,8 @@ def build_glossary(claims: Claims, step: Step) -> list[Entry]:
 def settle(key: str, claims: Claims) -> Entry | str:
     """Return a term's entry, or why it gets none."""
     rivals, names = claims.by_term[key], claims.names
-    usage = claims.usages.get(key, Usage(key, 0, 0, ()))
-    counts, spellings = _renderings(usage, rivals, names, claims.inflections[1])
+    usage = claims.usage(key)
+    counts, spellings = count_renderings(key, claims)
 
     def support(claim: Claim) -> int:
         return sum(counts[target] for target in claim.target_keys)
@@ -84,16 +81,14 @@ def settle(key: str, claims: Claims) -> Entry | str:
     return entry(best, best.target)
 
 
-def _renderings(
-    usage: Usage, rivals: Sequence[Claim], names: Names, inflection: Inflection
-) -> tuple[Counter[str], Mapping[str, str]]:
+def count_renderings(key: str, claims: Claims) -> tuple[Counter[str], Mapping[str, str]]:
     """Count a term's translations by key, and say how each is spelt. Praze counts as Praha."""
-    known = {key: name for claim in rivals for key, name in claim.target_keys.items()}
+    known = {k: name for claim in claims.by_term.get(key, ()) for k, name in claim.target_keys.items()}
     counts, spellings = Counter[str](), {}
-    for rendering in usage.renderings:
-        key = names[1].tokeniser.key(rendering.text)
-        if key not in known:
-            key = next((name for name in known if inflection.is_form(key, name)), key)
-        counts[key] += rendering.count
-        spellings.setdefault(key, known.get(key, rendering.text))
+    for rendering in claims.usage(key).renderings:
+        found = claims.names[1].tokeniser.key(rendering.text)
+        if found not in known:
+            found = next((name for name in known if claims.inflections[1].is_form(found, name)), found)
+        counts[found] += rendering.count
+        spellings.setdefault(found, known.get(found, rendering.text))
     return counts, spellings

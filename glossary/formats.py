@@ -1,9 +1,7 @@
-"""Glossary files for MT services and CAT tools, and the one that a model folder carries."""
+"""Glossary files for MT services and CAT tools."""
 
-import json
 import re
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
@@ -14,8 +12,6 @@ from ..core.progress import Step
 from ..corpus.files import write_lines
 from .entries import Entry
 from .spreadsheets import csv_line, is_formula, tsv_line
-
-MODEL_GLOSSARY = "glossary.jsonl"
 
 _LONGEST_TERM = 1024  # In UTF-8 bytes; the limit of both DeepL and Google.
 # DeepL refuses control characters and Unicode's line separators, and XML cannot hold most of them.
@@ -48,10 +44,6 @@ def write_glossary(path: Path, entries: Sequence[Entry], languages: Sequence[str
         with replacing(path) as scratch:
             tree.write(scratch, encoding="UTF-8", xml_declaration=True)
     return len(terms)
-
-
-def write_model_glossary(folder: Path, entries: Sequence[Entry]) -> None:
-    write_lines(folder / MODEL_GLOSSARY, (json.dumps(asdict(entry), ensure_ascii=False) for entry in entries))
 
 
 def _tbx(terms: Terms, languages: Sequence[str]) -> Element:

@@ -5,6 +5,8 @@ from typing import Literal
 
 from ..core.checks import require_positive
 
+EmbeddingModel = Literal["TransE", "TransH", "TransR", "TransD"]
+
 _SKOS = "http://www.w3.org/2004/02/skos/core#"
 
 
@@ -24,7 +26,7 @@ class GraphSettings:
 
 @dataclass(frozen=True)
 class EmbeddingSettings:
-    model: Literal["TransE", "TransH", "TransR", "TransD"] = "TransE"
+    model: EmbeddingModel = "TransE"
     dimension: int = 100
     epochs: int = 40
     negatives: int = 8

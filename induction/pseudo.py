@@ -1,7 +1,7 @@
 """Pseudo pairs: sentences about a seed, rewritten to be about an induced pair."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 
@@ -20,6 +20,7 @@ from .settings import PseudoSettings
 
 _LIKE_KIND = 0.8  # The least cosine between two kind vectors.
 _NEAREST = 32
+_BLOCK = 2000
 _HAN = regex.compile(r"\p{Han}")
 _LONG_SENTENCE = 200
 # Matches at a mention's edge if the name goes on there, as in "Kyoto Station", "Kyoto-style" or 京都駅.
@@ -87,8 +88,20 @@ def transfer_contexts(
 ) -> Iterator[list[PseudoPair]]:
     """Yield each borrower's pseudo pairs: sentences of its nearest seeds, within λ (`context_distance`)."""
     if transfer.lenders.ids:
-        for block in map(partial(_transfer_block, transfer, settings), blocks(len(transfer.names), 2000)):
+        settings = replace(settings, context_distance=context_distance(transfer, settings))
+        for block in map(partial(_transfer_block, transfer, settings), blocks(len(transfer.names), _BLOCK)):
             yield from block
+
+
+def context_distance(transfer: Transfer, settings: PseudoSettings) -> float | None:
+    """Return λ: as it is set, or the distance within which the share `context_share` of pairs have a seed."""
+    if settings.context_distance or not (settings.context_share and transfer.lenders.ids and transfer.names):
+        return settings.context_distance
+    nearest = np.concatenate(
+        [_distances(transfer, b).min(axis=1) for b in blocks(len(transfer.names), _BLOCK)]
+    )
+    nearest = nearest[nearest < np.inf]
+    return float(np.quantile(nearest, settings.context_share)) + 1e-6 if len(nearest) else None
 
 
 def substitute(text: str, span: tuple[int, int], name: str, convention: Convention) -> str | None:
@@ -125,16 +138,22 @@ def _runs_on(text: str, span: tuple[int, int]) -> bool:
     )
 
 
-def _transfer_block(transfer: Transfer, settings: PseudoSettings, block: slice) -> list[list[PseudoPair]]:
+def _distances(transfer: Transfer, block: slice) -> NDArray:
+    """Return (some borrowers, lenders), infinite between unlike kinds."""
     borrowers, lenders = transfer.borrowers, transfer.lenders
-    apart = [
+    source, target = (
         cdist(mine[block], theirs) for mine, theirs in zip(borrowers.vectors, lenders.vectors, strict=True)
-    ]
-    distances = apart[0] + apart[1]
-    if settings.context_distance is not None:
-        distances[distances >= settings.context_distance] = np.inf
+    )
+    distances = source + target
     if borrowers.kinds is not None and lenders.kinds is not None:
         distances[borrowers.kinds[block] @ lenders.kinds.T < _LIKE_KIND] = np.inf
+    return distances
+
+
+def _transfer_block(transfer: Transfer, settings: PseudoSettings, block: slice) -> list[list[PseudoPair]]:
+    distances = _distances(transfer, block)
+    if settings.context_distance is not None:
+        distances[distances >= settings.context_distance] = np.inf
     flaws, made = np.array([_flaws(contexts[0]) for contexts in transfer.contexts]), []
     for borrower, row in enumerate(distances, start=block.start):
         # A clean sentence from a far seed is worth more than a flawed one from a near seed.

@@ -1,11 +1,11 @@
 """Step 6: the pseudo-pair table."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import product
 
 from ..core.evidence import Context
 from ..core.fingerprints import fingerprint
-from ..core.graphs import Graph
 from ..core.pairs import Pair, PseudoPair
 from ..core.progress import Step
 from ..glossary.entries import Entry
@@ -18,7 +18,7 @@ from ..store.steps import record_step, step_fingerprint
 from ..store.vectors import attach_spaces
 from .analysis import analyse_corpus
 from .embedding import Embedded, embed_graphs
-from .loading import conventions, take_snapshots
+from .loading import conventions, stored_graphs
 from .results import accepted_pairs, glossary, pairs_fingerprint
 from .workspace import Workspace
 
@@ -39,16 +39,16 @@ def augment(workspace: Workspace, run: Run) -> str:
         run.id,
         pairs_fingerprint(pairs),
         step_fingerprint(store, "training pairs"),
-        (settings.per_pair, settings.context_distance, config.embedding),
+        (replace(settings, repeat=1), config.embedding),
     )
     if step_fingerprint(store, "pseudo pairs") == digest:
         workspace.progress.skip(_TITLE)
         return digest
-    graphs = [index.graph for index in take_snapshots(workspace)]
+    graphs = stored_graphs(workspace)
     analyse_corpus(workspace)
-    embedded, parallel = embed_graphs(workspace, graphs), workspace.map
+    embedded, parallel = embed_graphs(workspace, graphs, config.embedding), workspace.map
     with workspace.progress.step(_TITLE) as step:
-        transfer = _plan(workspace, run, pairs, graphs, embedded)
+        transfer = plan_transfer(workspace, run.method, pairs, embedded)
         step.total = len(transfer.names)
         step.counts = {"pseudo pairs": 0, "seeds with sentences": len(transfer.contexts), "names taught": 0}
         made = step.track(transfer_contexts(transfer, settings, parallel))
@@ -69,11 +69,9 @@ def _counted(groups: Iterator[list[PseudoPair]], step: Step) -> Iterator[PseudoP
         yield from group
 
 
-def _plan(
-    workspace: Workspace, run: Run, pairs: Sequence[Pair], graphs: Sequence[Graph], embedded: Embedded
-) -> Transfer:
+def plan_transfer(workspace: Workspace, method: str, pairs: Sequence[Pair], embedded: Embedded) -> Transfer:
     """`linear` teaches every induced pair. `bootstrap` teaches the glossary, from seeds of a like kind."""
-    linear = run.method == "linear"
+    linear, graphs = method == "linear", stored_graphs(workspace)
     taught, contexts = (_as_published if linear else _from_the_glossary)(workspace, pairs)
     kinds = None if linear else [kind_vectors(graph) for graph in graphs]
     return Transfer(

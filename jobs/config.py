@@ -20,6 +20,7 @@ from ..graph.settings import EmbeddingSettings, GraphSettings
 from ..induction.settings import InductionSettings, PseudoSettings, SeedSettings
 from ..nmt.settings import TrainingSettings
 from ..servers.settings import ServerSettings
+from .experiment.settings import ExperimentSettings
 
 CONFIG_FILE = "exonym.toml"
 
@@ -79,6 +80,7 @@ class Config:
     induction: InductionSettings = field(default_factory=InductionSettings)
     pseudo_pairs: PseudoSettings = field(default_factory=PseudoSettings)
     training: TrainingSettings = field(default_factory=TrainingSettings)
+    experiment: ExperimentSettings = field(default_factory=ExperimentSettings)
     servers: ServerSettings = field(default_factory=ServerSettings)
 
     def __post_init__(self) -> None:

@@ -21,9 +21,9 @@ class Embedded:
     vectors: tuple[NDArray[np.float32], NDArray[np.float32]]
 
 
-def embed_graphs(workspace: Workspace, graphs: Sequence[Graph]) -> Embedded:
+def embed_graphs(workspace: Workspace, graphs: Sequence[Graph], settings: EmbeddingSettings) -> Embedded:
     """Return the vectors of both graphs, training only those that are not stored."""
-    settings, store = workspace.config.embedding, workspace.store
+    store = workspace.store
     title = f"Embed the graphs with {settings.model}"
     digests = {
         graph.language: fingerprint(graph.language, graph.structure_fingerprint, settings) for graph in graphs

@@ -6,17 +6,19 @@ from itertools import chain
 from pathlib import Path
 
 from ..core.errors import ExonymError
-from ..core.manifest import MANIFEST_FILE
+from ..core.manifest import MANIFEST_FILE, read_manifest
 from ..core.pairs import Pair
 from ..corpus.files import file_format, write_lines
-from ..glossary.formats import write_glossary, write_model_glossary
+from ..glossary.formats import write_glossary
+from ..glossary.lexicon import translated_terms
+from ..glossary.lexicon_files import LEXICON_FILE, read_lexicon, write_lexicon
 from ..glossary.spreadsheets import tsv_line
 from ..store.pseudo_pairs import read_pseudo_texts
 from ..store.sentences import count_sentences, read_sentences
 from .augmentation import augment
 from .config import override
-from .models import require_model
-from .results import accepted_pairs, current_verdicts, glossary, require_run
+from .models import Model, require_model
+from .results import accepted_pairs, current_verdicts, glossary, lexicon, require_run
 from .workspace import Workspace
 
 _PAIR_COLUMNS = ("source_id", "target_id", "source", "target", "confidence", "origin")
@@ -80,20 +82,26 @@ def export_corpus(workspace: Workspace, folder: Path, repeat: int | None) -> int
     return max(write_lines(targets["train", side], training_lines(side)) for side in (0, 1))
 
 
-def export_model(workspace: Workspace, folder: Path, baseline: bool, glossary_only: bool) -> int:
-    """Copy a model, add the current glossary, and return the number of its entries."""
-    is_model = (folder / MANIFEST_FILE).exists()
-    if glossary_only and not is_model:
-        raise ExonymError(
-            f"{folder} holds no model to give a new glossary. Export it without --glossary-only."
+def export_model(model: Model, folder: Path, glossary_only: bool) -> int:
+    """Copy a model with the current glossary, and return the number of terms that it translates."""
+    workspace, is_model = model.workspace, (folder / MANIFEST_FILE).exists()
+    if not glossary_only:
+        if not is_model and folder.exists() and any(folder.iterdir()):
+            raise ExonymError(f"{folder} is not empty, and is not a model folder. Export to a new folder.")
+        shutil.copytree(require_model(model), folder, dirs_exist_ok=True)
+        return (
+            translated_terms(read_lexicon(folder / LEXICON_FILE)) if read_manifest(folder).takes_names else 0
         )
-    if not is_model and folder.exists() and any(folder.iterdir()):
-        raise ExonymError(f"{folder} is not empty, and is not a model folder. Export to a new folder.")
-    model = None if glossary_only else require_model(workspace, baseline)
-    run = None if baseline else require_run(workspace)
-    with workspace.progress.step("Build the glossary") as step:
-        entries = glossary(workspace, accepted_pairs(workspace, run) if run else [], step)
-    if model:
-        shutil.copytree(model, folder, dirs_exist_ok=True)
-    write_model_glossary(folder, entries)
-    return len(entries)
+    manifest = read_manifest(folder) if is_model else None
+    if not (manifest and manifest.takes_names):
+        raise ExonymError(
+            f"{folder} holds no model that takes a glossary. Export an enhanced one, without --glossary-only."
+        )
+    if (manifest.source_language, manifest.target_language) != workspace.languages:
+        raise ExonymError(f"The model in {folder} is for other languages than this project. Check the path.")
+    run = require_run(workspace)
+    if run.method == "linear":
+        raise ExonymError("Most pairs from `linear` are wrong. Induce with `bootstrap` for a glossary.")
+    built = lexicon(workspace, accepted_pairs(workspace, run))
+    write_lexicon(folder / LEXICON_FILE, built)
+    return translated_terms(built)

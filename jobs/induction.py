@@ -2,7 +2,7 @@
 
 import uuid
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from ..core.graphs import Graph
 from ..core.pairs import Seed
 from ..glossary.decisions import Verdicts
 from ..graph.predicates import relations_named
+from ..graph.settings import EmbeddingSettings
 from ..graph.write_back import mark_in_corpus
 from ..induction.bootstrap.method import Clues, induce_bootstrap
 from ..induction.linear import induce_linear
@@ -24,25 +25,23 @@ from ..store.runs import Provenance, Run
 from ..store.steps import step_fingerprint
 from ..store.vectors import attach_spaces, store_space
 from .analysis import analyse_corpus
-from .embedding import embed_graphs
-from .loading import load
+from .embedding import Embedded, embed_graphs
+from .loading import load, stored_graphs
 from .results import current_verdicts, files_and_edits, write_back
 from .workspace import Workspace
 
 
+@dataclass(frozen=True)
+class Found:
+    seeds: Sequence[Seed]
+    outcome: Outcome
+    embedded: Embedded | None
+
+
 def induce(workspace: Workspace, settings: InductionSettings | None) -> Run:
     """Bring the current run up to date. Without settings, any run made from the same inputs will do."""
-    config = workspace.config
-    if not config.graphs.source:
-        raise ExonymError("This project has no graphs. Name them as `source` and `target` under [graphs].")
-    files = workspace.induction_files  # A missing file is reported before any server starts.
-    graphs = [index.graph for index in load(workspace)]
-    store, analysis = workspace.store, analyse_corpus(workspace)
-    for language in workspace.languages:
-        mark_in_corpus(workspace.graph_database, language, mentioned_entities(store, language))
-
-    decided, files = current_verdicts(workspace), files_and_edits(workspace, files)
-    inputs = fingerprint(step_fingerprint(store, "graphs"), analysis, workspace.induction_setup)
+    inputs, config, store = prepare_inputs(workspace), workspace.config, workspace.store
+    decided, files = current_verdicts(workspace), files_and_edits(workspace, workspace.induction_files)
     wanted = settings or config.induction
     embedding = config.embedding if wanted.method == "linear" else None
     request = fingerprint(wanted, embedding, decided.approved, sorted(decided.rejected))
@@ -55,9 +54,21 @@ def induce(workspace: Workspace, settings: InductionSettings | None) -> Run:
         workspace.progress.skip("Induce pairs")
         runs.confirm_files(store, run, files)
     else:
-        run = _new_run(workspace, graphs, wanted, decided, Provenance(files, inputs, request))
+        run = _new_run(workspace, wanted, decided, Provenance(files, inputs, request))
     write_back(workspace, run)
     return run
+
+
+def prepare_inputs(workspace: Workspace) -> str:
+    """Load and analyse whatever has changed, and return a fingerprint of all that an induction reads."""
+    if not workspace.config.graphs.source:
+        raise ExonymError("This project has no graphs. Name them as `source` and `target` under [graphs].")
+    setup = workspace.induction_setup  # A missing file is reported before any server starts.
+    load(workspace)
+    analysis = analyse_corpus(workspace)
+    for language in workspace.languages:
+        mark_in_corpus(workspace.graph_database, language, mentioned_entities(workspace.store, language))
+    return fingerprint(step_fingerprint(workspace.store, "graphs"), analysis, setup)
 
 
 def _holds(workspace: Workspace, run: Run, decided: Verdicts) -> bool:
@@ -66,15 +77,13 @@ def _holds(workspace: Workspace, run: Run, decided: Verdicts) -> bool:
     return runs.seeds_from(workspace.store, run.id, "review") <= approved
 
 
-def _new_run(
-    workspace: Workspace,
-    graphs: Sequence[Graph],
-    settings: InductionSettings,
-    decided: Verdicts,
-    origin: Provenance,
-) -> Run:
-    store, seeds = workspace.store, _gather_seeds(workspace, graphs, decided)
-    embedded = embed_graphs(workspace, graphs) if settings.method == "linear" else None
+def find_pairs(
+    workspace: Workspace, settings: InductionSettings, embedding: EmbeddingSettings, decided: Verdicts
+) -> Found:
+    """Induce from the prepared inputs, and store no run."""
+    store, graphs = workspace.store, stored_graphs(workspace)
+    seeds = _gather_seeds(workspace, graphs, decided)
+    embedded = embed_graphs(workspace, graphs, embedding) if settings.method == "linear" else None
     parallel = workspace.map
     with workspace.progress.step(f"Induce pairs ({settings.method})") as step:
         if embedded:
@@ -89,15 +98,21 @@ def _new_run(
             outcome = induce_bootstrap(graphs, clues, settings, step, parallel)
         step.count("pairs accepted", sum(pair.accepted for pair in outcome.pairs))
         step.count("left for review", sum(not pair.accepted for pair in outcome.pairs))
-    with workspace.progress.step("Store the run"), store.transaction():
-        summary = {"seeds": len(seeds), **outcome.summary, "warnings": outcome.warnings}
-        run = runs.start_run(store, settings.method, origin, asdict(settings), summary)
-        runs.store_seeds(store, run.id, graphs, seeds)
-        _store_outcome(workspace, run, graphs, outcome)
-        if embedded:
-            attach_spaces(store, run.id, "graph", workspace.languages, embedded.spaces)
     for warning in outcome.warnings:
         workspace.progress.warn(warning)
+    return Found(seeds, outcome, embedded)
+
+
+def _new_run(workspace: Workspace, settings: InductionSettings, decided: Verdicts, origin: Provenance) -> Run:
+    store, graphs = workspace.store, stored_graphs(workspace)
+    found = find_pairs(workspace, settings, workspace.config.embedding, decided)
+    with workspace.progress.step("Store the run"), store.transaction():
+        summary = {"seeds": len(found.seeds), **found.outcome.summary, "warnings": found.outcome.warnings}
+        run = runs.start_run(store, settings.method, origin, asdict(settings), summary)
+        runs.store_seeds(store, run.id, graphs, found.seeds)
+        _store_outcome(workspace, run, graphs, found.outcome)
+        if found.embedded:
+            attach_spaces(store, run.id, "graph", workspace.languages, found.embedded.spaces)
     return run
 
 

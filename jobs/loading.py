@@ -7,6 +7,7 @@ from itertools import islice
 
 from ..core.errors import ExonymError
 from ..core.fingerprints import fingerprint
+from ..core.graphs import Graph
 from ..core.progress import Step
 from ..corpus.convention import Convention, observe_convention
 from ..corpus.names import Names, index_names
@@ -62,6 +63,10 @@ def take_snapshots(workspace: Workspace) -> Names:
                 record_step(store, "graphs", digest, step.counts)
         workspace.names = workspace.snapshots = index_names(graphs[0]), index_names(graphs[1])
     return workspace.names
+
+
+def stored_graphs(workspace: Workspace) -> list[Graph]:
+    return [index.graph for index in take_snapshots(workspace)]
 
 
 def load_corpus(workspace: Workspace) -> None:

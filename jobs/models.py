@@ -1,111 +1,146 @@
 """Step 7: which models a project holds, and when they need training."""
 
 import shutil
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import get_args
 
 from ..core.errors import ExonymError
 from ..core.fingerprints import fingerprint
 from ..core.manifest import MANIFEST_FILE, Manifest, read_manifest, write_manifest
-from ..nmt.settings import TrainingSettings
+from ..glossary.lexicon_files import LEXICON_FILE, write_lexicon
+from ..nmt.settings import EngineName, TrainingSettings
 from ..store.pseudo_pairs import read_pseudo_texts
-from ..store.sentences import read_sentences
 from .augmentation import augment
 from .config import override
 from .induction import induce
+from .lessons import compose_lesson
 from .loading import load_corpus
+from .results import accepted_pairs, lexicon, require_run
 from .workspace import Workspace
 
 
-def model_name(baseline: bool) -> str:
-    return "baseline" if baseline else "enhanced"
+@dataclass(frozen=True)
+class Model:
+    """One of the models that a project can hold."""
+
+    workspace: Workspace
+    engine: EngineName
+    baseline: bool
+
+    @classmethod
+    def of(cls, workspace: Workspace, engine: str | None, baseline: bool) -> "Model":
+        return cls(workspace, override(workspace.config.training, engine=engine).engine, baseline)
+
+    @property
+    def name(self) -> str:
+        return "baseline" if self.baseline else "enhanced"
+
+    @property
+    def folder(self) -> Path:
+        return self.workspace.state / "models" / f"{self.engine}-{self.name}"
+
+    @property
+    def settings(self) -> TrainingSettings:
+        settings = replace(self.workspace.config.training, engine=self.engine)
+        return replace(settings, copy_share=0, relation_constraint=False) if self.baseline else settings
+
+    def manifest(self) -> Manifest | None:
+        return read_manifest(self.folder) if (self.folder / MANIFEST_FILE).exists() else None
 
 
-def model_folder(workspace: Workspace, baseline: bool) -> Path:
-    return workspace.state / "models" / f"transformer-{model_name(baseline)}"
+def trained_models(workspace: Workspace) -> list[tuple[Model, Manifest]]:
+    """Each baseline comes before its enhanced model."""
+    models = (
+        Model(workspace, engine, baseline) for engine in get_args(EngineName) for baseline in (True, False)
+    )
+    return [(model, manifest) for model in models if (manifest := model.manifest())]
 
 
-def trained(workspace: Workspace, baseline: bool) -> Manifest | None:
-    folder = model_folder(workspace, baseline)
-    return read_manifest(folder) if (folder / MANIFEST_FILE).exists() else None
-
-
-def require_model(workspace: Workspace, baseline: bool) -> Path:
-    """Return a model's folder as it is, with a warning if it is out of date."""
-    manifest, command = trained(workspace, baseline), "exonym train" + " --baseline" * baseline
+def require_model(model: Model) -> Path:
+    """Return a model's folder with the current glossary in it, and warn if the weights are out of date."""
+    workspace, manifest = model.workspace, model.manifest()
+    engine = f" --engine {model.engine}" * (model.engine != workspace.config.training.engine)
+    command = f"exonym train{engine}" + " --baseline" * model.baseline
     if manifest is None:
-        raise ExonymError(f"The {model_name(baseline)} model has not been trained. Run `{command}` first.")
-    if model_is_stale(workspace, manifest, baseline):
-        workspace.progress.warn(
-            f"The {model_name(baseline)} model is older than its inputs. `{command}` renews it."
-        )
-    return model_folder(workspace, baseline)
+        raise ExonymError(f"The {model.name} model has not been trained. Run `{command}` first.")
+    if is_stale(model, manifest):
+        workspace.progress.warn(f"The {model.name} model is older than its inputs. `{command}` renews it.")
+    if manifest.takes_names and manifest.provenance.get("glossary") != _pairs_digest(workspace):
+        digest, run = _pairs_digest(workspace), require_run(workspace)
+        if run.method == "linear":
+            workspace.progress.warn("Most pairs from `linear` are wrong, so the model keeps its glossary.")
+        else:
+            write_lexicon(model.folder / LEXICON_FILE, lexicon(workspace, accepted_pairs(workspace, run)))
+            write_manifest(
+                model.folder, replace(manifest, provenance=manifest.provenance | {"glossary": digest})
+            )
+    return model.folder
 
 
-def model_is_stale(workspace: Workspace, manifest: Manifest, baseline: bool) -> bool:
-    """Judged without a server, so that translating starts none."""
+def is_stale(model: Model, manifest: Manifest) -> bool:
+    """Judged without a server, so that translating starts none. New pairs leave a model that copies fresh."""
+    if not (model.baseline or manifest.takes_names) and manifest.provenance["pairs"] != _pairs_digest(
+        model.workspace
+    ):
+        return True
     try:
-        return manifest.provenance.get("files") != _files(workspace, baseline)
+        return manifest.provenance["files"] != _files(model, manifest.takes_names)
     except ExonymError:  # A file has gone, which does not stop anyone using the model.
         return True
 
 
-def train(workspace: Workspace, baseline: bool, minutes: float | None, workers: int | None) -> Manifest:
-    settings = override(workspace.config.training, minutes=minutes, workers=workers)
+def train(model: Model, minutes: float | None, workers: int | None) -> Manifest:
+    workspace, settings = model.workspace, override(model.settings, minutes=minutes, workers=workers)
     if not workspace.config.corpus.train:
         raise ExonymError("This project has no corpus to train on. Name its files as `train` under [corpus].")
     provenance: dict[str, object] = {"corpus": workspace.training_files}
-    store, repeat, pseudo = workspace.store, workspace.config.pseudo_pairs.repeat, None
-    if baseline:
+    repeat, run, taught = workspace.config.pseudo_pairs.repeat, None, None
+    if model.baseline:
         workspace.lock()
         load_corpus(workspace)
-        rival = trained(workspace, baseline=False)
+        rival = replace(model, baseline=False).manifest()
         if rival and minutes is None and rival.provenance.get("corpus") == workspace.training_files:
-            settings = replace(settings, steps=rival.steps, minutes=None, patience=None)
+            settings = settings.for_steps(rival.steps)
     else:
         run = induce(workspace, None)
-        pseudo = augment(workspace, run), repeat
-        provenance |= {"run": run.id}
-    provenance["files"] = _files(workspace, baseline)
+        taught = augment(workspace, run), repeat
+        provenance |= {"run": run.id, "pairs": _pairs_digest(workspace)}
+    # The published method has pseudo pairs alone, and its pairs are too often wrong to be forced on a search.
+    copies = bool(run and run.method != "linear" and settings.copy_share)
+    provenance["files"] = _files(model, copies)
 
-    digest = fingerprint(workspace.training_files, pseudo, _learning(settings))
-    title, existing = f"Train the {model_name(baseline)} model", trained(workspace, baseline)
-    folder = model_folder(workspace, baseline)
+    digest = fingerprint(workspace.training_files, taught, settings.learning())
+    title, existing = f"Train the {model.name} model", model.manifest()
     if existing and existing.fingerprint == digest:
         workspace.progress.skip(title)
-        write_manifest(folder, existing := replace(existing, provenance=provenance))
+        write_manifest(
+            model.folder, existing := replace(existing, provenance=existing.provenance | provenance)
+        )
         return existing
+    names = lexicon(workspace, accepted_pairs(workspace, run)) if run and copies else None
     workspace.services.ray()
-    work = workspace.state / "training" / folder.name
-    from .training import train_model  # Ray may be imported only once it is set up.
+    from .training import Training, train_model  # Ray may be imported only once it is set up.
 
+    work = workspace.state / "training" / model.folder.name
     manifest = train_model(
-        ((pair.source, pair.target) for pair in read_sentences(store, "train")),
-        read_pseudo_texts(store) if pseudo else (),
-        [(pair.source, pair.target) for pair in read_sentences(store, "dev")],
-        repeat=repeat,
-        languages=workspace.languages,
-        settings=settings,
-        fingerprint=digest,
-        provenance=provenance,
-        folder=folder,
-        work=work,
-        title=title,
-        progress=workspace.progress,
+        Training(title, settings, digest, model.folder, work, workspace.progress),
+        compose_lesson(workspace, settings, read_pseudo_texts(workspace.store) if run else (), repeat, names),
+        workspace.languages,
+        provenance | ({"glossary": _pairs_digest(workspace)} if names else {}),
+        names,
     )
     shutil.rmtree(work, ignore_errors=True)  # The checkpoints of trainings that were given up.
     return manifest
 
 
-def _learning(settings: TrainingSettings) -> TrainingSettings:
-    """Leave out where training runs, which does not change what it learns."""
-    return replace(settings, workers=1, device="auto", storage=None, checkpoint_minutes=1)
+def _pairs_digest(workspace: Workspace) -> str:
+    return fingerprint(list(filter(Path.exists, [workspace.pairs_digest])))
 
 
-def _files(workspace: Workspace, baseline: bool) -> str:
-    config = workspace.config
-    shared = workspace.training_files, _learning(config.training)
-    if baseline:
+def _files(model: Model, copies: bool) -> str:
+    workspace, config = model.workspace, model.workspace.config
+    shared = workspace.training_files, model.settings.learning()
+    if model.baseline:
         return fingerprint(shared)
-    pairs = list(filter(Path.exists, [workspace.pairs_digest]))
-    return fingerprint(shared, workspace.induction_files, config.embedding, config.pseudo_pairs, pairs)
+    return fingerprint(shared, copies or workspace.induction_files, config.embedding, config.pseudo_pairs)

@@ -15,6 +15,7 @@ from ..store.steps import record_step
 from . import exports, induction, loading, lookup, models, reviewing, scoring, status
 from .config import override, read_config
 from .creation import Files, PathLike, create_project
+from .models import Model
 from .results import CYPHER_EDIT
 from .workspace import STATE, Workspace
 
@@ -82,32 +83,48 @@ class Project:
             return status.summarise_run(workspace, induction.induce(workspace, settings))
 
     def train(
-        self, *, baseline: bool = False, minutes: float | None = None, workers: int | None = None
+        self,
+        *,
+        engine: str | None = None,
+        baseline: bool = False,
+        minutes: float | None = None,
+        workers: int | None = None,
     ) -> dict[str, Any]:
         """Train the enhanced model, or the baseline, by default for as many steps as the other."""
         with self._session() as workspace:
-            manifest = models.train(workspace, baseline, minutes, workers)
+            model = Model.of(workspace, engine, baseline)
+            manifest = models.train(model, minutes, workers)
             return {
-                "model": models.model_name(baseline),
+                "engine": model.engine,
+                "model": model.name,
                 "steps": manifest.steps,
                 "minutes": manifest.minutes,
             }
 
     def run(self, *, minutes: float | None = None, workers: int | None = None) -> Rows:
-        """Run every step, and return both models' scores. Without a corpus it stops at the pairs."""
+        """Run every step, write report.html and return the scores. Without a corpus it stops at the pairs."""
         with self._session() as workspace:
             if not workspace.config.corpus.train:
                 return [status.summarise_run(workspace, induction.induce(workspace, None))]
-            models.train(workspace, False, minutes, workers)
-            models.train(workspace, True, None, workers)
-            return scoring.score_models(workspace, ())
+            models.train(Model.of(workspace, None, baseline=False), minutes, workers)
+            models.train(Model.of(workspace, None, baseline=True), None, workers)
+            return scoring.score_and_report(workspace)
 
-    def translator(self, *, baseline: bool = False) -> "Translator":
-        """Open a trained model. No server is started."""
+    def experiment(self, *, minutes: float | None = None, workers: int | None = None) -> Rows:
+        """Train the systems under [experiment], write experiment.html and return the scores."""
+        from .experiment.run import run_experiment
+
+        with self._session() as workspace:
+            return run_experiment(workspace, minutes, workers)
+
+    def translator(
+        self, *, engine: str | None = None, baseline: bool = False, **options: Any
+    ) -> "Translator":
+        """Open a trained model with the current glossary. The `options` are `Translator`'s."""
         from ..translation.translator import Translator
 
         with self._session() as workspace:
-            return Translator(models.require_model(workspace, baseline))
+            return Translator(models.require_model(Model.of(workspace, engine, baseline)), **options)
 
     def evaluate(self, *, names: Sequence[PathLike] = (), links: PathLike | None = None) -> Rows:
         """Score the pairs against `links` if given, and otherwise the models and any reviewed sample."""
@@ -173,10 +190,17 @@ class Project:
         with self._session() as workspace:
             return exports.export_corpus(workspace, Path(folder), repeat)
 
-    def export_model(self, folder: PathLike, *, baseline: bool = False, glossary_only: bool = False) -> int:
+    def export_model(
+        self,
+        folder: PathLike,
+        *,
+        engine: str | None = None,
+        baseline: bool = False,
+        glossary_only: bool = False,
+    ) -> int:
         """Write a model folder to deploy, with the current glossary."""
         with self._session() as workspace:
-            return exports.export_model(workspace, Path(folder), baseline, glossary_only)
+            return exports.export_model(Model.of(workspace, engine, baseline), Path(folder), glossary_only)
 
     def _services(self) -> Services:
         return Services(self._folder / STATE, read_config(self._folder).servers, self._progress)

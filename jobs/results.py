@@ -10,11 +10,14 @@ from ..corpus.files import write_lines
 from ..glossary.claims import Claims, gather_claims
 from ..glossary.decisions import Verdicts, overrule, standing, verdicts
 from ..glossary.entries import Entry, build_glossary
+from ..glossary.lexicon import Lexicon, build_lexicon, translated_terms
 from ..graph.write_back import write_pairs
+from ..store.entities import read_neighbours
 from ..store.evidence import read_usages
 from ..store.reviews import read_reviews
 from ..store.runs import Run, current_run, read_pairs
 from ..store.steps import step_fingerprint
+from .loading import conventions
 from .workspace import Workspace
 
 CYPHER_EDIT = "cypher edit"
@@ -71,9 +74,21 @@ def glossary(workspace: Workspace, pairs: Sequence[Pair], step: Step) -> list[En
     return build_glossary(claims_of(workspace, pairs, step), step)
 
 
+def lexicon(workspace: Workspace, pairs: Sequence[Pair]) -> Lexicon:
+    with workspace.progress.step("Build the glossary") as step:
+        neighbours = read_neighbours(workspace.store, workspace.languages[0])
+        built = build_lexicon(claims_of(workspace, pairs, step), neighbours, conventions(workspace)[1])
+        step.count("terms", translated_terms(built))
+    return built
+
+
 def write_back(workspace: Workspace, run: Run) -> None:
     """Let Neo4j catch up with Postgres. It is safe to repeat, so a crash between the two is soon mended."""
     pairs = accepted_pairs(workspace, run)
-    write_lines(workspace.pairs_digest, [pairs_fingerprint(pairs)])
+    write_lines(workspace.pairs_digest, [fingerprint(run.id, pairs_fingerprint(pairs), _decided(pairs))])
     distinct = {(pair.source_id, pair.target_id): pair for pair in pairs}
     write_pairs(workspace.graph_database, workspace.languages, run.id, list(distinct.values()))
+
+
+def _decided(pairs: Sequence[Pair]) -> list[str]:
+    return [pair.source for pair in pairs if pair.origin == "review"]

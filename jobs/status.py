@@ -5,7 +5,7 @@ from typing import Any
 from ..store.reviews import read_reviews
 from ..store.runs import Run, current_run
 from ..store.steps import step_counts
-from .models import model_is_stale, model_name, trained
+from . import models
 from .results import accepted_pairs, is_stale
 from .workspace import Workspace
 
@@ -18,7 +18,6 @@ def status(workspace: Workspace) -> dict[str, Any]:
     servers = workspace.services.status()  # Before Postgres is started to answer the rest.
     store = workspace.store
     run = current_run(store)
-    manifests = {baseline: trained(workspace, baseline) for baseline in (False, True)}
     return {
         "project": {
             "id": workspace.config.id,
@@ -32,12 +31,11 @@ def status(workspace: Workspace) -> dict[str, Any]:
         "reviews": {"decisions": len(read_reviews(store))},
         "pseudo_pairs": step_counts(store, "pseudo pairs"),
         **{
-            f"{model_name(baseline)}_model": manifest
-            and {
+            f"{model.engine}_{model.name}_model": {
                 "steps": manifest.steps,
                 "minutes": round(manifest.minutes, 1),
-                "stale": model_is_stale(workspace, manifest, baseline),
+                "stale": models.is_stale(model, manifest),
             }
-            for baseline, manifest in manifests.items()
+            for model, manifest in models.trained_models(workspace)
         },
     }

@@ -2,9 +2,9 @@
 
 import hashlib
 import shutil
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,64 +13,94 @@ from pyarrow.fs import FileSystem, LocalFileSystem  # pyright: ignore[reportPriv
 from ..core.errors import ExonymError
 from ..core.manifest import Manifest
 from ..core.progress import Progress
-from ..nmt.folder import ENGINE, write_model
-from ..nmt.preparation import prepare
+from ..glossary.lexicon import Lexicon
+from ..glossary.lexicon_files import LEXICON_FILE, write_lexicon
+from ..nmt.checkpoint import Checkpoint, load_checkpoint, save_checkpoint
+from ..nmt.folder import SUBWORDS_FILE, write_model
+from ..nmt.preparation import Lesson, prepare
 from ..nmt.presets import recipe_for
 from ..nmt.settings import TrainingSettings
+from ..nmt.subwords import Subwords
 from .training_resources import attached_nodes, place_workers
 from .training_run import run_training
+from .training_worker import Course
+
+
+@dataclass(frozen=True)
+class Training:
+    """One training. Run again with the same fingerprint and text after an interruption, it resumes."""
+
+    title: str
+    settings: TrainingSettings
+    fingerprint: str
+    folder: Path
+    """What the result replaces."""
+    work: Path
+    progress: Progress
+    trunk: Path | None = None
+    """A folder from `train_trunk` to go on from."""
 
 
 def train_model(
-    pairs: Iterable[tuple[str, str]],
-    pseudo_pairs: Iterable[tuple[str, str]],
-    dev: Sequence[tuple[str, str]],
-    *,
-    repeat: int,
+    training: Training,
+    lesson: Lesson,
     languages: tuple[str, str],
-    settings: TrainingSettings,
-    fingerprint: str,
     provenance: dict[str, Any],
-    folder: Path,
-    work: Path,
-    title: str,
-    progress: Progress,
+    lexicon: Lexicon | None = None,
 ) -> Manifest:
-    """Train on `pairs` plus `repeat` times `pseudo_pairs`, and replace `folder` with the model.
+    """`lexicon` is the glossary of a model whose lesson has names to copy."""
+    with _trained(training, lesson, until=1) as (final, subwords, staging):
+        manifest = Manifest(
+            engine=training.settings.engine,
+            source_language=languages[0],
+            target_language=languages[1],
+            steps=final.position.steps,
+            minutes=round(final.position.seconds / 60, 3),
+            fingerprint=training.fingerprint,
+            architecture=asdict(recipe_for(training.settings).architecture),
+            takes_names=lexicon is not None,
+            provenance=provenance,
+        )
+        write_model(staging, manifest, final.kept_weights, subwords)
+        if lexicon:
+            write_lexicon(staging / LEXICON_FILE, lexicon)
+    return manifest
 
-    Called again with the same fingerprint and text after an interruption, it resumes.
-    """
-    placement = place_workers(settings, attached_nodes(), work)
-    recipe = recipe_for(settings)
+
+def train_trunk(training: Training, lesson: Lesson, share: float) -> None:
+    """Train for a share of the budget, and keep all that several models need to branch from there."""
+    with _trained(training, lesson, until=share) as (final, subwords, staging):
+        # A branch has other pairs and another dev loss, so it starts a new epoch with no record to beat.
+        fresh = replace(final.position, epoch=final.position.epoch + 1, batches=0, best_dev_loss=None)
+        save_checkpoint(
+            replace(final, position=replace(fresh, validations_since_best=0), best_weights={}), staging
+        )
+        (staging / SUBWORDS_FILE).write_bytes(subwords.model)
+
+
+@contextmanager
+def _trained(training: Training, lesson: Lesson, until: float) -> Iterator[tuple[Checkpoint, Subwords, Path]]:
+    """Yield the result and a folder to write it to. The checkpoints are kept until that is done."""
+    settings, work, trunk = training.settings, training.work, training.trunk
+    placement, recipe = place_workers(settings, attached_nodes(), work), recipe_for(settings)
     work.mkdir(parents=True, exist_ok=True)
     filesystem, root = _open_storage(placement.storage)
-    with progress.step(f"{title}: subwords") as step:
+    with training.progress.step(f"{training.title}: subwords") as step:
         subwords, data = prepare(
-            pairs, pseudo_pairs, dev, repeat=repeat, recipe=recipe, scratch=work, step=step
+            lesson, recipe, work, step, trunk and Subwords((trunk / SUBWORDS_FILE).read_bytes())
         )
 
     # Ray Train resumes any run of this name, and weights fit only their own subwords and architecture.
     shape = hashlib.sha256(subwords.model + repr(recipe.architecture).encode()).hexdigest()[:8]
-    name = f"{fingerprint}-{shape}"
-    with progress.step(title, total=100) as step:
-        final = run_training(name, data, recipe, settings, placement, work, step)
+    name = f"{training.fingerprint}-{shape}"
+    with training.progress.step(training.title, total=100) as step:
+        course = Course(data, recipe, settings, trunk and load_checkpoint(trunk), until)
+        final = run_training(name, course, placement, work, step)
         step.done = 100
         step.count("steps", final.position.steps)
-
-    manifest = Manifest(
-        engine=ENGINE,
-        source_language=languages[0],
-        target_language=languages[1],
-        steps=final.position.steps,
-        minutes=round(final.position.seconds / 60, 3),
-        fingerprint=fingerprint,
-        architecture=asdict(recipe.architecture),
-        provenance=provenance,
-    )
-    with _replacing_folder(folder) as staging:
-        write_model(staging, manifest, final.kept_weights, subwords)
+    with _replacing_folder(training.folder) as staging:
+        yield final, subwords, staging
     filesystem.delete_dir(f"{root}/{name}")
-    return manifest
 
 
 def _open_storage(storage: str) -> tuple[Any, str]:

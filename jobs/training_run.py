@@ -17,42 +17,29 @@ from ray.util.queue import Empty, Queue
 from ..core.errors import ExonymError
 from ..core.progress import Step
 from ..nmt.checkpoint import Checkpoint
-from ..nmt.preparation import TrainingData
-from ..nmt.presets import Recipe
-from ..nmt.settings import TrainingSettings
 from ..servers.ray_isolation import environment
 from .training_backend import OneMachineConfig
 from .training_resources import Placement
-from .training_worker import Assignment, fetch_checkpoint, run_worker
+from .training_worker import Assignment, Course, fetch_checkpoint, run_worker
 
 _POLL_SECONDS = 0.25
 _STOP_SECONDS = 10
 
 
-def run_training(
-    name: str,
-    data: TrainingData,
-    recipe: Recipe,
-    settings: TrainingSettings,
-    placement: Placement,
-    work: Path,
-    step: Step,
-) -> Checkpoint:
+def run_training(name: str, course: Course, placement: Placement, work: Path, step: Step) -> Checkpoint:
     """Train to the end, from the last checkpoint of the run with this name if there is one."""
     step.note = "starting workers"
     with tempfile.TemporaryDirectory(dir=work) as scratch, _ray_train_tuned(placement):
         # Ray Train shows reports only to its controller, and each one stalls the workers until a poll.
         reports = Queue(actor_options={"num_cpus": 0})
         rendezvous = Path(scratch).resolve() / "rendezvous" if placement.one_machine else None
-        assignment = Assignment(
-            ray.put(data), recipe, settings, placement.cpus_per_worker, reports, rendezvous
-        )
+        assignment = Assignment(ray.put(course), placement.cpus_per_worker, reports, rendezvous)
         trainer = TorchTrainer(
             # As `train_loop_config`, the assignment would make the controller import torch too.
             lambda: run_worker(assignment),
             torch_config=cast(TorchConfig, OneMachineConfig()) if placement.one_machine else TorchConfig(),
             scaling_config=ScalingConfig(
-                num_workers=settings.workers,
+                num_workers=course.settings.workers,
                 use_gpu=placement.use_gpu,
                 resources_per_worker={"CPU": placement.cpus_per_worker, "GPU": int(placement.use_gpu)},
             ),

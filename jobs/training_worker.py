@@ -14,17 +14,26 @@ from torch import distributed
 
 from ..nmt.checkpoint import Checkpoint, load_checkpoint, save_checkpoint
 from ..nmt.hardware import limit_kernel_caches
+from ..nmt.preparation import TrainingData
 from ..nmt.presets import Recipe
 from ..nmt.settings import TrainingSettings
 from ..nmt.training import Report, train
 
 
 @dataclass(frozen=True)
-class Assignment:
-    data: "ray.ObjectRef[Any]"
-    """The `TrainingData`. Workers on one machine share its arrays without copying them."""
+class Course:
+    data: TrainingData
     recipe: Recipe
     settings: TrainingSettings
+    start: Checkpoint | None
+    until: float
+    """The share of the budget at which to stop."""
+
+
+@dataclass(frozen=True)
+class Assignment:
+    course: "ray.ObjectRef[Any]"
+    """Workers on one machine share its arrays without copying them."""
     threads: int
     reports: Queue
     """Takes the share of the budget spent and a line of text. A `Report` would make it import torch."""
@@ -46,7 +55,7 @@ def run_worker(assignment: Assignment) -> None:
 
     def send_report(report: Report) -> None:
         if rank == 0:
-            assignment.reports.put((report.budget_spent, _describe(report)))
+            assignment.reports.put((report.budget_spent / course.until, _describe(report)))
 
     def store_checkpoint(checkpoint: Checkpoint) -> None:
         with tempfile.TemporaryDirectory() as folder:
@@ -55,13 +64,15 @@ def run_worker(assignment: Assignment) -> None:
             saved = ray.train.Checkpoint.from_directory(folder) if rank == 0 else None
             ray.train.report({"steps": checkpoint.position.steps}, saved)
 
+    course: Course = ray.get(assignment.course)
     latest = ray.train.get_checkpoint()
     train(
-        ray.get(assignment.data),
-        assignment.recipe,
-        assignment.settings,
+        course.data,
+        course.recipe,
+        course.settings,
         device,
-        resume=fetch_checkpoint(latest) if latest else None,
+        resume=fetch_checkpoint(latest) if latest else course.start,
+        until=course.until,
         on_report=send_report,
         on_checkpoint=store_checkpoint,
     )

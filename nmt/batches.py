@@ -1,6 +1,6 @@
 """Cutting pairs into batches of similar length."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
 
@@ -44,6 +44,18 @@ def cut_batches(rows: np.ndarray, lengths: np.ndarray, tokens: int) -> list[np.n
         batches.append(rows[start : start + size])
         start += size
     return batches
+
+
+def batches_by_length(lengths: Sequence[int] | np.ndarray, tokens: int) -> list[list[int]]:
+    """Group row numbers, shortest first, into batches of at most `tokens` padded tokens."""
+    lengths = np.asarray(lengths)
+    return [rows.tolist() for rows in cut_batches(np.argsort(lengths, kind="stable"), lengths, tokens)]
+
+
+def padded(sentences: Sequence[Sequence[int]], device: torch.device) -> Tensor:
+    longest = max(map(len, sentences))
+    rows = [[*ids, *[PAD] * (longest - len(ids))] for ids in sentences]
+    return torch.tensor(rows, dtype=torch.int64, device=device)
 
 
 def longer_side(pairs: Pairs) -> np.ndarray:

@@ -55,4 +55,9 @@ def load_checkpoint(folder: Path) -> Checkpoint:
         for key in file.keys():  # noqa: SIM118 (the file is not iterable)
             group, _, name = key.partition("/")
             groups[group][name] = file.get_tensor(key)
-        return Checkpoint(Position(**json.loads(file.metadata()["position"])), **groups)
+    return Checkpoint(read_position(folder), **groups)
+
+
+def read_position(folder: Path) -> Position:
+    with safe_open(folder / _FILE, "pt") as file:
+        return Position(**json.loads(file.metadata()["position"]))

@@ -6,8 +6,10 @@ from itertools import chain
 
 import numpy as np
 
+from ..core.annotation import Example
 from ..core.parallel import batched
 from ..core.progress import Step
+from .markup import source_parts, target_parts
 from .subwords import PAD, Subwords
 
 
@@ -62,7 +64,7 @@ class Pairs:
 
 
 def encode_pairs(
-    pairs: Iterable[tuple[str, str]],
+    pairs: Iterable[Example],
     subwords: Subwords,
     max_length: int,
     step: Step,
@@ -72,8 +74,13 @@ def encode_pairs(
     """Encode a stream, and count in `step` how many of `what` were kept and dropped."""
     parts = []
     for batch in batched(pairs, 10_000):
-        filled = [pair for pair in batch if pair[0].strip() and pair[1].strip()]
-        sources, targets = (subwords.encode([pair[side].strip() for pair in filled]) for side in (0, 1))
+        filled = [pair for pair in batch if pair.source.strip() and pair.target.strip()]
+        sources = subwords.encode_parts(
+            [source_parts(p.source, [(c.source, c.name) for c in p.copies]) for p in filled]
+        )
+        targets = subwords.encode_parts(
+            [target_parts(p.target, [(c.target, c.name) for c in p.copies]) for p in filled]
+        )
         kept = [row for row in range(len(filled)) if max(len(sources[row]), len(targets[row])) <= max_length]
         parts.append(
             Pairs(
@@ -84,6 +91,7 @@ def encode_pairs(
         )
         for outcome, amount in (
             ("kept", len(kept)),
+            ("with names to copy", sum(bool(filled[row].copies) for row in kept)),
             ("dropped as empty", len(batch) - len(filled)),
             ("dropped as too long", len(filled) - len(kept)),
         ):

@@ -2,39 +2,65 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 import torch
 
-from .batches import cut_batches
-from .dataset import Sentences
+from ..core.annotation import Name, Sentence
+from .batches import batches_by_length, padded
+from .constraints import Draft, final_text, mend, name_chances, open_places, opening, spell
 from .hardware import computing_in
+from .markup import source_parts
 from .network import Network
-from .search import beam_search
+from .search import Ids, Searcher
 from .subwords import Subwords
 
-_BATCH_TOKENS = {"cpu": 8192, "cuda": 32_768}
-"""Source tokens times the beam."""
+_CONSTRAINED_SEARCHES = 2
+_SCORED_TOKENS = 1024
 
 
 class NeuralEngine:
-    def __init__(
-        self, network: Network, subwords: Subwords, max_length: int, beam: int, device: torch.device
-    ) -> None:
-        self._network = network.to(device).eval()
-        self._subwords, self._max_length, self._beam, self._device = subwords, max_length, beam, device
+    def __init__(self, network: Network, subwords: Subwords, max_length: int, search: Searcher) -> None:
+        self._network, self._subwords, self._max_length, self._search = network, subwords, max_length, search
 
-    def fits(self, sentence: str) -> bool:
-        return len(self._subwords.encode([sentence])[0]) <= self._max_length
+    def fits(self, sentence: Sentence) -> bool:
+        return len(self._encode([sentence])[0]) <= self._max_length
 
-    def translate(self, sentences: Sequence[str]) -> list[str]:
-        source = Sentences.pack(self._subwords.encode(sentences))
-        lengths = source.lengths()
-        translations = [""] * len(sentences)
-        tokens = _BATCH_TOKENS[self._device.type] // self._beam
-        # In 16 bits, rounding would make a translation depend on the rest of its batch.
-        with computing_in(torch.float32, self._device):
-            for rows in cut_batches(np.argsort(lengths, kind="stable"), lengths, tokens):
-                batch = torch.from_numpy(source.padded(rows)).to(self._device)
-                for row, ids in zip(rows, beam_search(self._network, batch, self._beam), strict=True):
-                    translations[row] = self._subwords.decode(ids)
-        return translations
+    def translate(self, sentences: Sequence[Sentence]) -> list[str]:
+        sources = self._encode(sentences)
+        names = [[link.name for link in sentence.links] for sentence in sentences]
+        outputs = self._search(sources, [[]] * len(sources))
+        drafts = [mend(ids, wanted, self._subwords) for ids, wanted in zip(outputs, names, strict=True)]
+        searches = 0
+        while rows := [row for row, draft in enumerate(drafts) if draft.missing]:
+            again = searches < _CONSTRAINED_SEARCHES
+            outputs = self._add_a_name([sources[row] for row in rows], [drafts[row] for row in rows], again)
+            for row, ids in zip(rows, outputs, strict=True):
+                drafts[row] = mend(ids, names[row], self._subwords)
+            searches += 1
+        return [final_text(draft.ids, self._subwords) for draft in drafts]
+
+    def _encode(self, sentences: Sequence[Sentence]) -> list[list[int]]:
+        return self._subwords.encode_parts(
+            [source_parts(s.text, [((k.start, k.stop), k.name.text) for k in s.links]) for s in sentences]
+        )
+
+    def _add_a_name(self, sources: Sequence[Ids], drafts: Sequence[Draft], search: bool) -> list[list[int]]:
+        """Force each draft's first missing name in where it is likeliest.
+
+        A search from there may drop another name, so without `search` the rest is kept as it is.
+        """
+        names = [draft.missing[0] for draft in drafts]
+        cuts = list(zip(drafts, self._places(sources, drafts, names), names, strict=True))
+        if search:
+            return self._search(sources, [d.ids[:at] + opening(name, self._subwords) for d, at, name in cuts])
+        return [d.ids[:at] + spell(name, self._subwords) + d.ids[at:] for d, at, name in cuts]
+
+    def _places(self, sources: Sequence[Ids], drafts: Sequence[Draft], names: Sequence[Name]) -> list[int]:
+        device, places = self._network.embedding.weight.device, [0] * len(drafts)
+        with computing_in(torch.float32, device):
+            for rows in batches_by_length([len(draft.ids) + 1 for draft in drafts], _SCORED_TOKENS):
+                source, output = [sources[row] for row in rows], [drafts[row].ids for row in rows]
+                chances = name_chances(self._network, padded(source, device), padded(output, device))
+                for row, chance in zip(rows, chances.tolist(), strict=True):
+                    allowed = open_places(drafts[row].ids, names[row], self._subwords)
+                    places[row] = max(allowed, key=chance.__getitem__)
+        return places

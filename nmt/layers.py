@@ -3,6 +3,7 @@
 from torch import Tensor, nn
 
 from .attention import CrossAttention, KeysAndValues, SelfAttention
+from .dropout import Dropout
 from .presets import Architecture
 
 
@@ -23,7 +24,7 @@ class EncoderLayer(nn.Module):
         self.self_attention = SelfAttention(shape.width, shape.heads)
         self.feed_forward_norm = nn.LayerNorm(shape.width)
         self.feed_forward = FeedForward(shape.width, shape.feed_forward)
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = Dropout(dropout)
 
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:
         states = states + self.dropout(self.self_attention(self.self_attention_norm(states), mask))
@@ -39,7 +40,7 @@ class DecoderLayer(nn.Module):
         self.cross_attention = CrossAttention(shape.width, shape.heads)
         self.feed_forward_norm = nn.LayerNorm(shape.width)
         self.feed_forward = FeedForward(shape.width, shape.feed_forward)
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = Dropout(dropout)
 
     def forward(
         self, states: Tensor, source: KeysAndValues, mask: Tensor, past: KeysAndValues | None = None

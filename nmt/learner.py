@@ -7,24 +7,28 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from .batches import cut_batches, longer_side, make_batch
+from .batches import batches_by_length, longer_side, make_batch
 from .dataset import Pairs
 from .hardware import computing_in, tokens_per_pass, training_precision
 from .loss import batch_loss
 from .network import Network
 from .presets import Recipe
+from .relations import RelationConstraint
 from .team import Team
 
 _LARGEST_GRADIENT = 1.0
 
 
 class Learner:
-    def __init__(self, network: Network, recipe: Recipe, team: Team) -> None:
+    def __init__(
+        self, network: Network, recipe: Recipe, team: Team, constraint: RelationConstraint | None = None
+    ) -> None:
         self.network = network.to(team.device)
+        self._constraint = constraint and constraint.to(team.device)
         self._recipe, self._team = recipe, team
         self._precision = training_precision(team.device)
         self._tokens_per_pass = tokens_per_pass(team.device)
-        self._parameters = list(network.parameters())
+        self._parameters = [*network.parameters(), *(constraint.parameters() if constraint else ())]
         groups = [
             {"params": [p for p in self._parameters if p.dim() > 1], "weight_decay": recipe.weight_decay},
             {"params": [p for p in self._parameters if p.dim() == 1], "weight_decay": 0.0},
@@ -47,6 +51,9 @@ class Learner:
             # Dividing by the whole batch's tokens makes the summed gradient the same for any team.
             self._scaler.scale(loss / tokens).backward()
             total += loss.detach()
+        if self._constraint and team.rank == 0:
+            chance = np.random.default_rng(rows)
+            self._scaler.scale(self._constraint(self.network.embedding, chance)).backward()
         if team.size > 1:
             self._add_up_gradients()
         for group in self._optimiser.param_groups:
@@ -64,16 +71,19 @@ class Learner:
         team = self._team
         self.network.eval()
         total = torch.zeros((), device=team.device)
-        lengths = longer_side(pairs)
-        batches = cut_batches(np.argsort(lengths, kind="stable"), lengths, self._tokens_per_pass)
+        batches = batches_by_length(longer_side(pairs), self._tokens_per_pass)
         with computing_in(self._precision, team.device):
             for rows in batches[team.rank :: team.size]:
-                total += batch_loss(self.network, make_batch(pairs, rows, team.device), smoothing=0.0)
+                total += batch_loss(
+                    self.network, make_batch(pairs, np.array(rows), team.device), smoothing=0.0
+                )
         return team.add_up(total).item() / len(pairs.target.ids)
 
     def optimiser_state(self) -> dict[str, Tensor]:
         moments = self._optimiser.state_dict()["state"]
         state = {f"{index}.{name}": value for index in moments for name, value in moments[index].items()}
+        if self._constraint:
+            state["constraint.vectors"] = self._constraint.vectors.detach()
         scaler = self._scaler.state_dict()
         return state | {f"scaler.{name}": torch.from_numpy(np.array(value)) for name, value in scaler.items()}
 
@@ -83,6 +93,8 @@ class Learner:
         for key, value in optimiser_state.items():
             owner, _, name = key.partition(".")
             owners[owner][name] = value.clone()
+        if self._constraint:
+            self._constraint.load_state_dict(owners.pop("constraint"))
         if scaler := owners.pop("scaler", None):
             self._scaler.load_state_dict({name: value.item() for name, value in scaler.items()})
         moments = {int(index): state for index, state in owners.items()}

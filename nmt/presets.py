@@ -25,8 +25,25 @@ class Architecture:
 
 
 @dataclass(frozen=True)
+class RecurrentArchitecture:
+    layers: int
+    width: int
+    max_length: int
+
+    def __post_init__(self) -> None:
+        require_positive(self, *vars(self))
+        if self.width % 2:
+            raise ValueError("width must be even")
+
+
+Shape = Architecture | RecurrentArchitecture
+SHAPES: dict[str, type[Shape]] = {"transformer": Architecture, "rnn": RecurrentArchitecture}
+"""By the name of the engine."""
+
+
+@dataclass(frozen=True)
 class Recipe:
-    architecture: Architecture
+    architecture: Shape
     merges: int
     batch_tokens: int
     """The subwords on the longer side of a batch, with padding, over all workers."""
@@ -76,4 +93,8 @@ def recipe_for(settings: TrainingSettings) -> Recipe:
     overrides = {
         name: getattr(settings, name) for name in ("merges", "batch_tokens", "learning_rate", "dropout")
     }
-    return replace(PRESETS[settings.preset], **{k: v for k, v in overrides.items() if v is not None})
+    recipe = PRESETS[settings.preset]
+    if settings.engine == "rnn":
+        shape = RecurrentArchitecture(2, recipe.architecture.width, recipe.architecture.max_length)
+        recipe = replace(recipe, architecture=shape, learning_rate=2 * recipe.learning_rate)
+    return replace(recipe, **{name: value for name, value in overrides.items() if value is not None})

@@ -1,31 +1,61 @@
 """Batched beam search."""
 
 import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
 
 import torch
 from torch import Tensor
 
+from .batches import batches_by_length, padded
+from .hardware import computing_in
 from .network import Network
-from .subwords import END, FIRST_TEXT_ID, PAD, START
+from .subwords import END, NEVER_WRITTEN, PAD, START
+
+Ids = Sequence[int]
+Searcher = Callable[[Sequence[Ids], Sequence[Ids]], list[list[int]]]
+"""From sources, and what each output must start with, to the outputs."""
+Length = TypeVar("Length", int, Tensor)
+
+_BATCH_TOKENS = {"cpu": 8192, "cuda": 32_768}
+"""Source tokens times the beam."""
 
 
-def longest_output(source_length: Tensor) -> Tensor:
+@dataclass(frozen=True)
+class TorchSearcher:
+    network: Network
+    beam: int
+
+    def __call__(self, sources: Sequence[Ids], starts: Sequence[Ids]) -> list[list[int]]:
+        device, outputs = self.network.embedding.weight.device, {}
+        # In 16 bits, rounding would make a translation depend on the rest of its batch.
+        with computing_in(torch.float32, device):
+            for rows in batches_by_length(list(map(len, sources)), _BATCH_TOKENS[device.type] // self.beam):
+                source, forced = (padded([side[row] for row in rows], device) for side in (sources, starts))
+                outputs.update(zip(rows, beam_search(self.network, source, self.beam, forced), strict=True))
+        return [outputs[row] for row in range(len(sources))]
+
+
+def longest_output(source_length: Length) -> Length:
     """Where to stop a model that repeats itself. A character spelt in bytes takes three subwords."""
     return 3 * source_length + 16
 
 
 @torch.inference_mode()
-def beam_search(network: Network, source: Tensor, beam: int) -> list[list[int]]:
+def beam_search(network: Network, source: Tensor, beam: int, forced: Tensor | None = None) -> list[list[int]]:
     """For each row of `source` (sentences, length), the output with the best mean log-probability.
 
-    Outputs hold at least one subword and no control symbol. No sentence affects another's search.
+    Each starts with its padded row of `forced`. Outputs hold at least one subword, and no control symbol but
+    the markers around a name. No sentence affects another's search.
     """
     device = source.device
+    forced = source[:, :0] if forced is None else forced
     decoding = network.start(source)
     outputs: list[list[int]] = [[] for _ in source]
     # Each of these has a row for every sentence that is still being searched.
     sentences = torch.arange(len(source), device=device)
-    limits = longest_output((source != PAD).sum(1))
+    limits = torch.maximum(longest_output((source != PAD).sum(1)), (forced != PAD).sum(1) + 1)
     best = torch.full((len(source),), -math.inf, device=device)
     ended = torch.zeros_like(sentences)
     prefixes = torch.full((len(source), 1, 1), START, device=device)
@@ -34,8 +64,12 @@ def beam_search(network: Network, source: Tensor, beam: int) -> list[list[int]]:
     while len(sentences):
         _, hypotheses, length = prefixes.shape
         steps = network.logits(decoding.advance(prefixes[:, :, -1])).log_softmax(-1)
+        if length <= forced.size(1):
+            wanted = forced[sentences, length - 1, None, None]
+            others = torch.arange(steps.size(2), device=device) != wanted
+            steps.masked_fill_(others & (wanted != PAD), -math.inf)
         ending = scores + steps[:, :, END]
-        steps[:, :, :FIRST_TEXT_ID] = -math.inf
+        steps[:, :, [END, *NEVER_WRITTEN]] = -math.inf
         candidates = steps.add_(scores[:, :, None]).flatten(1)
         scores, choices = candidates.topk(min(beam, candidates.size(1)))
 
@@ -43,7 +77,7 @@ def beam_search(network: Network, source: Tensor, beam: int) -> list[list[int]]:
         if length > 1:
             # A hypothesis may end if that would earn it a place in the beam.
             cut = torch.cat([scores, ending], dim=1).topk(scores.size(1)).values[:, -1:]
-            ends = (ending >= cut) | at_limit[:, None]
+            ends = ((ending >= cut) | at_limit[:, None]) & (ending > -math.inf)
             ended += ends.sum(1)
             score, which = (ending / length).masked_fill(~ends, -math.inf).max(1)
             better = (score > best).nonzero()[:, 0]

@@ -8,8 +8,10 @@ from sentencepiece import SentencePieceProcessor, SentencePieceTrainer
 
 PAD, UNKNOWN, START, END = range(4)
 MARKERS = ("<name>", "<as>", "</name>", *(f"<reserved{number}>" for number in range(5)))
-"""Control symbols for annotating the source. No text is ever encoded as one."""
+"""Control symbols for annotating names. No text is ever encoded as one."""
+OPEN, AS, CLOSE = range(END + 1, END + 4)
 FIRST_TEXT_ID = END + 1 + len(MARKERS)
+NEVER_WRITTEN = [token for token in range(FIRST_TEXT_ID) if token not in (END, OPEN, CLOSE)]
 
 _SPACE_SIGN = "\u2581"
 _RAREST_CHARACTER = 1 / 2_000_000
@@ -31,21 +33,36 @@ class Subwords:
 
     def encode(self, sentences: Sequence[str]) -> list[list[int]]:
         """The subword ids of each sentence, ending with `END`."""
-        encoded = self._processor.Encode([" " + sentence for sentence in sentences])
-        return [
-            [*(self._encode_around_space_signs(sentence) if _SPACE_SIGN in sentence else ids), END]
-            for sentence, ids in zip(sentences, encoded, strict=True)
-        ]
+        return self.encode_parts([[" " + sentence, END] for sentence in sentences])
+
+    def encode_parts(self, sentences: Sequence[Sequence[str | int]]) -> list[list[int]]:
+        """Encode sentences made of texts, which are taken as they are, and ids."""
+        # SentencePiece writes spaces as a sign, so a real one survives only as bytes.
+        texts = [t for parts in sentences for p in parts if isinstance(p, str) for t in p.split(_SPACE_SIGN)]
+        encoded = iter(self._processor.Encode(texts, num_threads=-1 if len(texts) > 1000 else 1))
+
+        def ids(part: str | int) -> list[int]:
+            if isinstance(part, int):
+                return [part]
+            found = next(encoded)
+            for _ in range(part.count(_SPACE_SIGN)):
+                found += self._space_sign + next(encoded)
+            return found
+
+        return [[token for part in parts for token in ids(part)] for parts in sentences]
 
     def decode(self, ids: Sequence[int]) -> str:
-        return self._processor.Decode(list(ids)).removeprefix(" ")
+        return self.decode_part(ids).removeprefix(" ")
 
-    def _encode_around_space_signs(self, sentence: str) -> list[int]:
-        # SentencePiece writes spaces as this sign, so a real one survives only as bytes.
-        ids, *rest = self._processor.Encode((" " + sentence).split(_SPACE_SIGN))
-        for part in rest:
-            ids += self._space_sign + part
-        return ids
+    def decode_part(self, ids: Sequence[int]) -> str:
+        return self._processor.Decode(list(ids))
+
+    def continues(self, token: int, spaced: bool) -> bool:
+        """Whether a subword goes on with the character before it or, in `spaced` text, with the word."""
+        piece = self._processor.IdToPiece(token)
+        if self._processor.IsByte(token):
+            return spaced or 0x80 <= int(piece[1:-1], 16) < 0xC0
+        return spaced and piece[0].isalnum()
 
 
 def learn_subwords(sample: Iterable[str], merges: int, required: Iterable[str] = ()) -> Subwords:

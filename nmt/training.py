@@ -10,15 +10,16 @@ import torch
 from torch import Tensor
 
 from ..core.errors import ExonymError
-from .batches import batches_from
+from .batches import batches_from, epoch_batches
 from .checkpoint import Checkpoint, Position
 from .learner import Learner
+from .networks import build_network
 from .preparation import TrainingData
 from .presets import Recipe
+from .relations import RelationConstraint
 from .schedule import budget_spent, learning_rate
 from .settings import TrainingSettings
 from .team import Team
-from .transformer import Transformer
 
 FEWEST_DEV_PAIRS = 50
 """The loss on fewer is too noisy to choose weights or to stop training, and is only reported."""
@@ -42,16 +43,22 @@ def train(
     device: torch.device,
     *,
     resume: Checkpoint | None = None,
+    until: float = 1.0,
     on_report: Callable[[Report], None] = lambda report: None,
     on_checkpoint: Callable[[Checkpoint], None] = lambda checkpoint: None,
 ) -> Checkpoint:
-    """Train until a budget or the patience runs out.
+    """Train until the patience runs out, or the share `until` of a budget.
 
     `on_checkpoint` must save what it is given before it returns, since the tensors are the live ones.
     """
     team = Team.current(device)
     torch.manual_seed(settings.seed)
-    learner = Learner(Transformer(recipe.architecture, data.vocabulary_size, recipe.dropout), recipe, team)
+    network = build_network(recipe.architecture, data.vocabulary_size, recipe.dropout)
+    constraint = data.relations and RelationConstraint(data.relations, recipe.architecture.width)
+    learner = Learner(network, recipe, team, constraint)
+    if settings.epochs:
+        steps = settings.epochs * len(epoch_batches(data.train, recipe.batch_tokens, settings.seed, 0))
+        settings = replace(settings, steps=min(math.ceil(steps), settings.steps or math.ceil(steps)))
     position, best_weights = Position(), {}
     if resume:
         learner.restore(resume.weights, resume.optimiser)
@@ -63,7 +70,7 @@ def train(
     batches = batches_from(data.train, recipe.batch_tokens, settings.seed, position.epoch, position.batches)
     meter, saved_at = _Meter(team, position.seconds), position.seconds
     started = time.monotonic() - position.seconds
-    while not _finished(position, settings):
+    while not _finished(position, settings, until):
         epoch, done, rows = next(batches)
         tokens = int(data.train.target.lengths(rows).sum())
         _seed_dropout(team, settings.seed, position.steps)
@@ -82,7 +89,7 @@ def train(
                     best_weights = {
                         k: v.to("cpu", copy=True) for k, v in learner.network.state_dict().items()
                     }
-        finished = _finished(position, settings)
+        finished = _finished(position, settings, until)
         saving = finished or seconds - saved_at >= 60 * settings.checkpoint_minutes
         # Reading the meter checks the loss, so a diverged model is not saved.
         if saving or seconds - meter.since >= _REPORT_SECONDS:
@@ -93,9 +100,9 @@ def train(
     return checkpoint()
 
 
-def _finished(position: Position, settings: TrainingSettings) -> bool:
+def _finished(position: Position, settings: TrainingSettings, until: float) -> bool:
     impatient = position.validations_since_best >= (settings.patience or math.inf)
-    return impatient or budget_spent(settings, position.steps, position.seconds) == 1
+    return impatient or budget_spent(settings, position.steps, position.seconds) >= until
 
 
 def _judged(position: Position) -> Position:

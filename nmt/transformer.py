@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from .attention import KeysAndValues
+from .dropout import Dropout
 from .layers import DecoderLayer, EncoderLayer
 from .network import Decoding, Network
 from .presets import Architecture
@@ -19,7 +20,7 @@ class Transformer(Network):
         self.encoder_norm = nn.LayerNorm(shape.width)
         self.decoder = nn.ModuleList(DecoderLayer(shape, dropout) for _ in range(shape.decoder_layers))
         self.decoder_norm = nn.LayerNorm(shape.width)
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = Dropout(dropout)
         nn.init.normal_(self.embedding.weight, std=shape.width**-0.5)
         for module in self.modules():
             if isinstance(module, nn.Linear):

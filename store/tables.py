@@ -4,6 +4,7 @@ from typing import Any
 
 from pgvector.sqlalchemy import VECTOR
 from sqlalchemy import (
+    JSON,
     REAL,
     Boolean,
     Column,
@@ -193,3 +194,6 @@ reviews = Table(
 )
 
 review_samples = Table("review_samples", metadata, _run(), _key("source_id", Text), _key("target_id", Text))
+
+# JSON and not JSONB, which would reorder keys and refuse the NUL that a model can spell in bytes.
+trials = Table("trials", metadata, _key("fingerprint", Text), *_required(JSON, "result"), _now("created_at"))

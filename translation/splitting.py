@@ -2,28 +2,33 @@
 
 import re
 from collections.abc import Callable, Iterable
+from itertools import pairwise
 
+from ..core.annotation import Sentence
 from ..core.languages import base_language
 
 _SENTENCE = re.compile(r""".+?(?:[.!?…।؟]["'”’»)\]]*\s+|[。！？]+[」』）”]*|\Z)""", re.DOTALL)
 _CLAUSE_END = re.compile(r"[,;:،]\s|[、，；：]")
 _WORD_END = re.compile(r"\s")
+_ANYWHERE = re.compile(".", re.DOTALL)
 _WRITTEN_WITHOUT_SPACES = {"ja", "zh", "yue"}
 
 
-def split_line(line: str, fits: Callable[[str], bool]) -> list[str]:
+def split_line(line: Sentence, fits: Callable[[Sentence], bool]) -> list[Sentence]:
     """Pieces that each fit, and that together hold all of the line but spaces at the cuts."""
-    line = line.strip()
-    if not line:
+    text = line.text
+    if not text.strip():
         return []
-    if len(line) == 1 or fits(line):
+    line = line.part(len(text) - len(text.lstrip()), len(text.rstrip()))
+    text = line.text
+    if fits(line):
         return [line]
+    if len(text) == 1:
+        return [Sentence(text)]
     # Models learn from single sentences, and given several they tend to leave some out.
-    parts = _SENTENCE.findall(line)
-    if len(parts) == 1:
-        middle = _cut_near_middle(line)
-        parts = [line[:middle], line[middle:]]
-    return [piece for part in parts for piece in split_line(part, fits)]
+    cuts = _between_names(line, [match.end() for match in _SENTENCE.finditer(text)][:-1])
+    bounds = [0, *(cuts or [_cut_near_middle(line)]), len(text)]
+    return [piece for start, stop in pairwise(bounds) for piece in split_line(line.part(start, stop), fits)]
 
 
 def join_pieces(pieces: Iterable[str], language: str) -> str:
@@ -32,9 +37,16 @@ def join_pieces(pieces: Iterable[str], language: str) -> str:
     return separator.join(" ".join(piece.splitlines()).strip() for piece in pieces)
 
 
-def _cut_near_middle(sentence: str) -> int:
-    middle, margin = len(sentence) // 2, len(sentence) // 8
-    for boundary in (_CLAUSE_END, _WORD_END):
-        if cuts := [match.end() for match in boundary.finditer(sentence, margin, len(sentence) - margin - 1)]:
+def _cut_near_middle(sentence: Sentence) -> int:
+    text = sentence.text
+    middle, margin = len(text) // 2, len(text) // 8
+    for boundary in (_CLAUSE_END, _WORD_END, _ANYWHERE):
+        found = [match.end() for match in boundary.finditer(text, margin, len(text) - margin - 1)]
+        if cuts := _between_names(sentence, found):
             return min(cuts, key=lambda cut: abs(cut - middle))
     return middle
+
+
+def _between_names(sentence: Sentence, cuts: list[int]) -> list[int]:
+    inside = {place for link in sentence.links for place in range(link.start + 1, link.stop)}
+    return [cut for cut in cuts if cut not in inside]

@@ -4,12 +4,15 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from os import PathLike
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
+from ..core.annotation import Link, Sentence
 from ..core.errors import ExonymError
-from ..core.manifest import Engine, newer_model, read_manifest
+from ..core.manifest import Engine, read_manifest
 from ..core.parallel import batched
-from ..nmt.folder import ENGINE, open_engine
+from ..glossary.lexicon_files import LEXICON_FILE, read_lexicon, read_terms
+from ..glossary.linking import Linker
+from ..nmt.folder import open_engine
 from .splitting import join_pieces, split_line
 
 # The engine sorts these by length, so more of them means less padding but a longer wait for the first.
@@ -19,20 +22,39 @@ _LINES_AT_ONCE = 512
 class Translator:
     """Translates with the model in `folder`. It needs no project and no server.
 
+    `glossary` is a .tsv, .csv or .tbx file of your own terms, which win over the model's.
     `beam` is the number of hypotheses that the search keeps; 1 is greedy and fastest.
     A folder that is missing, damaged or written by a newer version raises `ExonymError`.
     """
 
     def __init__(
-        self, folder: str | PathLike[str], *, beam: int = 4, device: Literal["auto", "cpu", "cuda"] = "auto"
+        self,
+        folder: str | PathLike[str],
+        *,
+        glossary: str | PathLike[str] | None = None,
+        beam: int = 4,
+        device: Literal["auto", "cpu", "cuda"] = "auto",
+        precision: Literal["float32", "int8"] = "float32",
     ) -> None:
         if beam < 1:
             raise ExonymError(f"The beam must be at least 1, not {beam}.")
         path = Path(folder)
-        self._manifest = read_manifest(path)
-        if self._manifest.engine != ENGINE:
-            raise newer_model(path, f"the engine `{self._manifest.engine}`")
-        self._engine: Engine = open_engine(path, self._manifest, beam, device)
+        self._manifest, self._link = read_manifest(path), Sentence
+        if self._manifest.takes_names:
+            lexicon = read_lexicon(path / LEXICON_FILE)
+            languages = self.source_language, self.target_language
+            if lexicon.languages != languages:
+                raise ExonymError(
+                    f"{path / LEXICON_FILE} is for other languages than the model. Export it again."
+                )
+            terms = read_terms(Path(glossary), languages) if glossary else []
+            self._link = Linker(lexicon.with_terms(terms)).link
+        elif glossary:
+            raise ExonymError(
+                "This model has not learnt to copy names, so it cannot use a glossary. "
+                "Use the enhanced model, trained on `bootstrap` pairs with a `copy_share` above 0."
+            )
+        self._engine: Engine = open_engine(path, self._manifest, beam, device, precision)
 
     @property
     def source_language(self) -> str:
@@ -48,11 +70,35 @@ class Translator:
         Lines are read a few hundred ahead, so call this once for each line where someone waits for it.
         A blank line gives an empty one. A line too long for the model is translated in pieces.
         """
-        if isinstance(lines, str | bytes):
-            raise TypeError("translate() takes an iterable of lines; for one line, pass [line]")
-        return (output for batch in batched(lines, _LINES_AT_ONCE) for output in self._translate_batch(batch))
+        return (result["translation"] for result in self.explain(lines))
 
-    def _translate_batch(self, lines: list[str]) -> list[str]:
-        split = [split_line(line, self._engine.fits) for line in lines]
+    def explain(self, lines: Iterable[str]) -> Iterator[dict[str, Any]]:
+        """Like `translate`, but yield each line's `translation` with the glossary `names` that it uses."""
+        if isinstance(lines, str | bytes):
+            raise TypeError("expected an iterable of lines; for one line, pass [line]")
+        return (result for batch in batched(lines, _LINES_AT_ONCE) for result in self._translate_batch(batch))
+
+    def _translate_batch(self, lines: list[str]) -> Iterator[dict[str, Any]]:
+        linked = list(map(self._link, lines))
+        split = [split_line(line, self._engine.fits) for line in linked]
         translated = iter(self._engine.translate([piece for pieces in split for piece in pieces]))
-        return [join_pieces(islice(translated, len(pieces)), self.target_language) for pieces in split]
+        for line, pieces in zip(linked, split, strict=True):
+            # A name that does not fit the model even alone is left to it.
+            given = {link.name for piece in pieces for link in piece.links}
+            yield {
+                "translation": join_pieces(islice(translated, len(pieces)), self.target_language),
+                "names": [_describe(line, link) for link in line.links if link.name in given],
+            }
+
+
+def _describe(line: Sentence, link: Link) -> dict[str, Any]:
+    return {
+        "source": line.text[link.start : link.stop],
+        "target": link.name.text.strip(),
+        "start": link.start,
+        "stop": link.stop,
+        "source_id": link.source_id or None,
+        "target_id": link.target_id or None,
+        "origin": link.origin,
+        "probability": round(link.probability, 3),
+    }

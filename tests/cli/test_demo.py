@@ -2,12 +2,14 @@
 
 import io
 import json
+import re
 import subprocess
 import sys
 from contextlib import redirect_stdout
 
 import pytest
 
+from exonym import ExonymError, Project, Translator
 from exonym.cli.main import main
 from exonym.corpus.files import read_lines
 from exonym.evaluation.names import name_accuracy
@@ -69,9 +71,38 @@ def test_an_exported_model_translates_a_line_for_a_line_without_its_project(demo
         name_accuracy(outputs, [line.split("\t")[1] for line in read_lines(folder / "cldr/names.tsv")]) > 0.8
     )
 
-    glossary = tmp_path / "model/glossary.jsonl"
+    glossary = tmp_path / "model/glossary.json"
     entries = glossary.read_text()
-    glossary.unlink()
+    glossary.write_text(entries[:100])
+    with pytest.raises(ExonymError, match=r"glossary\.json is damaged"):
+        Translator(tmp_path / "model")
     exonym("-C", folder, "export", "model", tmp_path / "model", "--glossary-only")
     assert glossary.read_text() == entries
-    assert '"target": "Германия"' in entries or '"target": "Франция"' in entries
+
+
+def test_a_users_own_terms_are_used_and_shown(demo, tmp_path, monkeypatch, capfdbinary):
+    (tmp_path / "terms.csv").write_text("en;ru\r\nZedland;Зед𠮷ландия\r\n", "utf-8-sig")
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"Where is Zedland?\n")))
+    assert main(["-C", str(demo[0]), "translate", "--json", "--glossary", str(tmp_path / "terms.csv")]) == 0
+    result = json.loads(capfdbinary.readouterr().out)
+    assert result["translation"] == "Где находится Зед𠮷ландия?"
+    assert [(name["source"], name["start"], name["origin"]) for name in result["names"]] == [
+        ("Zedland", 9, "user")
+    ]
+
+
+def test_the_report_needs_no_other_file(demo):
+    page = (demo[0] / "report.html").read_text()
+    assert "<svg" in page
+    assert "induced K−D" in page
+    assert not re.search('<(script|link|img)|href="[^#]', page)
+
+
+def test_a_review_takes_effect_without_retraining(demo, tmp_path):
+    folder, _ = demo
+    name = next(read_lines(folder / "cldr/names.tsv")).split("\t")[0]
+    (tmp_path / "terms.tsv").write_text(f"{name}\tНигдения\n")
+    exonym("-C", folder, "review", tmp_path / "terms.tsv")
+    project = Project(folder)
+    assert list(project.translator().translate([f"Where is {name}?"])) == ["Где находится Нигдения?"]
+    assert not project.status()["transformer_enhanced_model"]["stale"]

@@ -1,7 +1,7 @@
 import pytest
 
 from exonym import ExonymError
-from exonym.evaluation.names import name_accuracy
+from exonym.evaluation.names import false_insertions, name_accuracy
 
 
 @pytest.mark.parametrize(
@@ -29,3 +29,8 @@ def test_each_output_is_judged_by_its_own_name():
 def test_missing_names_are_refused(outputs, names):
     with pytest.raises(ExonymError):
         name_accuracy(outputs, names)
+
+
+def test_false_insertions_count_each_name_applied():
+    assert false_insertions([["Köln", "Wien"], [], ["Rom", "Bern"]], ["in KÖLN", "Wien", "Rom, Bern"]) == 0.25
+    assert false_insertions([[]], ["Köln"]) is None

@@ -1,7 +1,7 @@
 import pytest
 
 from exonym import ExonymError
-from exonym.evaluation.scores import corpus_scores
+from exonym.evaluation.scores import corpus_scores, p_value
 
 
 @pytest.mark.parametrize(
@@ -40,3 +40,11 @@ def test_japanese_is_scored_by_words():
 def test_nothing_or_unequal_lengths_are_refused(outputs, references):
     with pytest.raises(ExonymError):
         corpus_scores(outputs, references, "en")
+
+
+def test_only_a_steady_difference_is_significant():
+    references = [f"this is line {number} of the test set" for number in range(60)]
+    worse = [line.replace("line", "row") for line in references]
+    assert p_value(references, worse, references, "en") < 0.01
+    assert p_value([references[0], *worse[1:]], [*worse[:-1], references[-1]], references, "en") > 0.3
+    assert p_value(worse, worse, references, "en") == 1

@@ -10,10 +10,11 @@ import torch
 from safetensors.torch import load_file
 
 from exonym import ExonymError, Translator
+from exonym.core.annotation import Example
 from exonym.core.manifest import read_manifest
 from exonym.core.progress import Progress, Step
 from exonym.nmt.learner import Learner
-from exonym.nmt.preparation import prepare
+from exonym.nmt.preparation import Lesson, prepare
 from exonym.nmt.presets import recipe_for
 from exonym.nmt.settings import TrainingSettings
 from exonym.nmt.team import Team
@@ -26,9 +27,9 @@ pytestmark = pytest.mark.usefixtures("ray_started")
 CHANCE = random.Random(0)
 LINES = [" ".join(CHANCE.choices("abcdefgh", k=CHANCE.randint(3, 6))) for _ in range(300)]
 # The long pair has a batch to itself, which leaves the second worker without a row.
-PAIRS = [(line, line.upper()) for line in [*LINES[:200], "a " * 80]]
-PSEUDO = [(line, line.upper()) for line in LINES[200:240]]
-DEV = [(line, line.upper()) for line in LINES[240:]]
+PAIRS = [Example(line, line.upper()) for line in [*LINES[:200], "a " * 80]]
+PSEUDO = [Example(line, line.upper()) for line in LINES[200:240]]
+DEV = [Example(line, line.upper()) for line in LINES[240:]]
 SETTINGS = TrainingSettings(
     "tiny", minutes=None, steps=24, device="cpu", batch_tokens=128, learning_rate=1e-3
 )
@@ -56,22 +57,10 @@ class Watcher(Progress):
 
 
 def train_in(place, settings, progress):
-    from exonym.jobs.training import train_model
+    from exonym.jobs.training import Training, train_model
 
-    return train_model(
-        iter(PAIRS),
-        iter(PSEUDO),
-        DEV,
-        repeat=2,
-        languages=("en", "de"),
-        settings=settings,
-        fingerprint="f00d",
-        provenance={"run": 7},
-        folder=place / "model",
-        work=place / "work",
-        title="Train",
-        progress=progress,
-    )
+    training = Training("Train", settings, "f00d", place / "model", place / "work", progress)
+    return train_model(training, Lesson(iter(PAIRS), iter(PSEUDO), 2, DEV), ("en", "de"), {"run": 7})
 
 
 def test_two_workers_match_one_and_stay_off_the_network_and_the_terminal(tmp_path, capfd):
@@ -105,7 +94,7 @@ def test_two_workers_match_one_and_stay_off_the_network_and_the_terminal(tmp_pat
     assert next(Translator(tmp_path / "model").translate(["a b c"]))
 
     recipe, cpu = recipe_for(SETTINGS), torch.device("cpu")
-    _, data = prepare(PAIRS, PSEUDO, DEV, repeat=2, recipe=recipe, scratch=tmp_path, step=Step(""))
+    _, data = prepare(Lesson(PAIRS, PSEUDO, 2, DEV), recipe, tmp_path, Step(""))
     network = Transformer(recipe.architecture, data.vocabulary_size)
     network.load_state_dict(load_file(tmp_path / "model" / "weights.safetensors"))
     alone = train(data, recipe, SETTINGS, cpu).position

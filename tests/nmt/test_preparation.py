@@ -1,19 +1,24 @@
 from collections import Counter
+from itertools import starmap
 
 import numpy as np
 import pytest
 
 from exonym import ExonymError
+from exonym.core.annotation import Example
 from exonym.core.progress import Step
 from exonym.nmt.batches import epoch_batches, longer_side
-from exonym.nmt.preparation import prepare
+from exonym.nmt.preparation import Lesson, prepare
 
 
 def test_streams_are_filtered_counted_and_over_sampled(recipe, tmp_path):
     pairs = [("a", "x"), ("b", " "), ("c " * 30, "y"), ("d\re", "z\u2028w")]
     step = Step("")
     subwords, data = prepare(
-        iter(pairs), iter([("f", "雲")]), [("a", "x")], repeat=3, recipe=recipe, scratch=tmp_path, step=step
+        Lesson(starmap(Example, pairs), iter([Example("f", "雲")]), 3, [Example("a", "x")]),
+        recipe,
+        tmp_path,
+        step,
     )
     rows = np.concatenate(epoch_batches(data.train, 100, seed=0, epoch=0))
     sides = [
@@ -34,7 +39,7 @@ def test_streams_are_filtered_counted_and_over_sampled(recipe, tmp_path):
 @pytest.mark.parametrize("pairs", [[], [("a " * 30, "b")]])
 def test_no_usable_pair_is_an_error(recipe, tmp_path, pairs):
     with pytest.raises(ExonymError, match="nothing to train on"):
-        prepare(pairs, [], [], repeat=1, recipe=recipe, scratch=tmp_path, step=Step(""))
+        prepare(Lesson(starmap(Example, pairs)), recipe, tmp_path, Step(""))
 
 
 @pytest.mark.parametrize("tokens", [1, 7, 50, 10_000])

@@ -5,9 +5,12 @@ import pytest
 import torch
 
 from exonym import ExonymError
+from exonym.nmt.batches import epoch_batches
 from exonym.nmt.checkpoint import Position, load_checkpoint, save_checkpoint
 from exonym.nmt.dataset import Pairs, Sentences
+from exonym.nmt.dropout import Dropout
 from exonym.nmt.learner import Learner
+from exonym.nmt.relations import RelationConstraint, Relations, encode_relations
 from exonym.nmt.schedule import budget_spent, learning_rate
 from exonym.nmt.settings import TrainingSettings
 from exonym.nmt.team import Team
@@ -15,6 +18,9 @@ from exonym.nmt.training import FEWEST_DEV_PAIRS, train
 from exonym.nmt.transformer import Transformer
 
 CPU = torch.device("cpu")
+RELATIONS = Relations(
+    list(zip("abcdefgh", "hgfedcba", strict=True)), np.array([[n, 0, n + 4] for n in range(4)])
+)
 
 
 def for_steps(steps, **more):
@@ -27,8 +33,10 @@ def unlearnable(pairs):
     return Pairs(sentences, sentences, np.ones(pairs, np.int32))
 
 
-def test_resuming_is_exact(data, recipe, tmp_path):
-    recipe, settings = replace(recipe, dropout=0.2), for_steps(14, checkpoint_minutes=1e-9)
+def test_resuming_is_exact(prepared, recipe, any_shape, tmp_path):
+    data = replace(prepared[1], relations=encode_relations(RELATIONS, prepared[0]))
+    recipe = replace(recipe, architecture=any_shape, dropout=0.2)
+    settings = for_steps(14, checkpoint_minutes=1e-9)
 
     def save(checkpoint):
         save_checkpoint(checkpoint, tmp_path / str(checkpoint.position.steps))
@@ -95,3 +103,29 @@ def test_a_timed_run_and_one_of_as_many_steps_share_a_schedule(recipe):
 def test_impossible_settings_are_named(wrong):
     with pytest.raises(ValueError, match=next(iter(wrong))):
         TrainingSettings(**wrong)
+
+
+def test_epochs_are_a_budget(data, recipe):
+    final = train(data, recipe, TrainingSettings(epochs=2), CPU)
+    assert final.position.steps == 2 * len(epoch_batches(data.train, recipe.batch_tokens, 1, 0))
+
+
+def test_the_relation_constraint_shapes_the_embeddings(prepared, recipe):
+    subwords, data = prepared
+    relations, losses = encode_relations(RELATIONS, subwords), []
+    for given in (None, relations):
+        final = train(replace(data, relations=given), recipe, for_steps(150, patience=None), CPU)
+        constraint = RelationConstraint(relations, recipe.architecture.width)
+        constraint.vectors.data = final.optimiser.get("constraint.vectors", constraint.vectors.data)
+        embedding = torch.nn.Embedding.from_pretrained(final.weights["embedding.weight"])
+        losses.append(constraint(embedding, np.random.default_rng(0)).item())
+    assert losses[1] < 0.8 * losses[0]
+
+
+@pytest.mark.parametrize("share", [0.1, 0.5])
+def test_dropout_drops_its_share_and_keeps_the_mean(share):
+    torch.manual_seed(0)
+    dropped = Dropout(share)(torch.ones(333, 333))
+    assert (dropped == 0).float().mean() == pytest.approx(share, abs=0.005)
+    assert dropped.mean() == pytest.approx(1, abs=0.01)
+    assert Dropout(share).eval()(dropped) is dropped

@@ -10,10 +10,11 @@ import pytest
 import torch
 
 from exonym import ExonymError, Translator
+from exonym.core.annotation import Example
 from exonym.core.manifest import Manifest, read_manifest
 from exonym.core.progress import Step
-from exonym.nmt.folder import ENGINE, write_model
-from exonym.nmt.preparation import prepare
+from exonym.nmt.folder import write_model
+from exonym.nmt.preparation import Lesson, prepare
 from exonym.nmt.presets import Architecture, Recipe
 from exonym.nmt.settings import TrainingSettings
 from exonym.nmt.training import train
@@ -33,11 +34,11 @@ def folder(tmp_path_factory):
     recipe = Recipe(
         shape, merges=50, batch_tokens=192, learning_rate=1e-2, warmup_steps=30, validation_steps=99
     )
-    pairs = [(line, line.upper()) for line in SEEN]
-    subwords, data = prepare(pairs, [], [], repeat=1, recipe=recipe, scratch=folder, step=Step(""))
+    pairs = [Example(line, line.upper()) for line in SEEN]
+    subwords, data = prepare(Lesson(pairs), recipe, folder, Step(""))
     final = train(data, recipe, TrainingSettings(steps=500, minutes=None), torch.device("cpu"))
     manifest = Manifest(
-        engine=ENGINE,
+        engine="transformer",
         source_language="en",
         target_language="de",
         steps=500,
@@ -59,9 +60,9 @@ def edit_manifest(folder, **changes):
     path.write_text(json.dumps(json.loads(path.read_text()) | changes))
 
 
-@pytest.mark.parametrize("beam", [1, 4])
-def test_the_model_has_learnt_to_copy(folder, beam):
-    outputs = Translator(folder, beam=beam).translate(UNSEEN)
+@pytest.mark.parametrize(("beam", "precision"), [(1, "float32"), (4, "float32"), (4, "int8")])
+def test_the_model_has_learnt_to_copy(folder, beam, precision):
+    outputs = Translator(folder, beam=beam, precision=precision).translate(UNSEEN)
     assert sum(output == line.upper() for output, line in zip(outputs, UNSEEN, strict=True)) >= 38
 
 
@@ -97,6 +98,10 @@ def test_wrong_arguments_fail_at_once(folder):
         Translator(folder, beam=0)
     with pytest.raises(ExonymError, match='no device "tpu"'):
         Translator(folder, device="tpu")
+    with pytest.raises(ExonymError, match='no precision "int4"'):
+        Translator(folder, precision="int4")
+    with pytest.raises(ExonymError, match="not learnt to copy names"):
+        Translator(folder, glossary="terms.tsv")
 
 
 def test_extra_files_and_keys_are_ignored(copy):

@@ -1,0 +1,65 @@
+"""Sentences with names marked in them, for translating and for training."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+
+@dataclass(frozen=True, slots=True)
+class Name:
+    """A target name, as an engine must write it."""
+
+    text: str
+    """The dictionary form, after a space if the language puts one before a word."""
+    stem: str
+    """The start of `text` that no inflection changes."""
+    pattern: str
+    """A regular expression for every right form."""
+
+    def find(self, text: str) -> list[tuple[int, int]]:
+        return [match.span() for match in re.finditer(self.pattern, text, re.IGNORECASE)]
+
+    def is_written_as(self, text: str) -> bool:
+        text = text.strip()
+        return text == self.text.strip() or bool(re.fullmatch(self.pattern, text, re.IGNORECASE))
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """A mention, at `text[start:stop]`, that is taken for an entity."""
+
+    start: int
+    stop: int
+    name: Name
+    source_id: str = ""
+    target_id: str = ""
+    origin: str = ""
+    probability: float = 1.0
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    text: str
+    links: Sequence[Link] = ()
+    """In order, and not overlapping."""
+
+    def part(self, start: int, stop: int) -> "Sentence":
+        """Return a stretch of the text, with the links that lie wholly inside it."""
+        inside = (link for link in self.links if start <= link.start and link.stop <= stop)
+        moved = [replace(link, start=link.start - start, stop=link.stop - start) for link in inside]
+        return Sentence(self.text[start:stop], moved)
+
+
+class Copy(NamedTuple):
+    """A name to show beside its mention in a training pair, and where the reference has it."""
+
+    source: tuple[int, int]
+    name: str
+    target: tuple[int, int]
+
+
+class Example(NamedTuple):
+    source: str
+    target: str
+    copies: Sequence[Copy] = ()

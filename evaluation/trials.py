@@ -1,0 +1,38 @@
+"""Test sets, and what one system made of them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    title: str
+    """`dev`, `test` or `names`."""
+    sources: Sequence[str]
+    references: Sequence[str]
+    names: Sequence[tuple[str, str]] = ()
+    """Each line's source name and its reference translation, if the user gave them."""
+    unseen: Sequence[bool] = ()
+    """Whether each line mentions a K−D entity; with `names`, whether that name is one."""
+
+
+@dataclass(frozen=True)
+class Outputs:
+    lines: list[str]
+    applied: list[list[str]]
+    """The glossary names that each line was given."""
+
+
+@dataclass(frozen=True)
+class Trial:
+    system: str
+    steps: int
+    outputs: Mapping[str, Outputs]
+    """By the title of the test set."""
+    baseline: str | None = None
+    """The system that this one is meant to beat."""
+    induced: Sequence[bool] = ()
+    """Whether the system has a pair for the name on each line of the names set."""
+    details: Mapping[str, Any] = field(default_factory=dict)
+    """Its settings and counts, such as δ and the number of pairs."""

@@ -1,0 +1,78 @@
+"""Finding the glossary's names in a sentence."""
+
+import re
+from collections.abc import Sequence
+from os.path import commonprefix
+
+from ..core.annotation import Link, Name, Sentence
+from ..corpus.convention import Convention
+from ..corpus.inflection import Inflection
+from ..corpus.mentions import Mention, MentionFinder, letter_case
+from ..corpus.tokens import Tokeniser, Tokens
+from .lexicon import Lexicon
+from .senses import Occurrence, choose_sense
+
+LIKELY = 0.6
+"""The least probability at which a translator is given a name."""
+
+
+class Linker:
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._lexicon, self._keys = lexicon, list(lexicon.terms)
+        self._tokeniser = Tokeniser(lexicon.languages[0])
+        self._finder = MentionFinder(self._keys, self._tokeniser, lexicon.inflections[0])
+        self._names: dict[str, Name] = {}
+
+    def link(self, text: str, least: float = LIKELY) -> Sentence:
+        tokens = self._tokeniser.tokenise(text)
+        mentions, links = self._finder.find(tokens), []
+        for mention in mentions:
+            term = self._lexicon.terms[self._keys[mention.name]]
+            if any(sense.target for sense in term.senses):
+                sense, chance = choose_sense(
+                    term, self._occurrence(text, tokens, mentions, mention, term.text)
+                )
+                if sense.target and chance >= least:
+                    described = sense.source_id, sense.target_id, sense.origin, chance
+                    links.append(Link(mention.start, mention.stop, self._name(sense.target), *described))
+        return Sentence(text, links)
+
+    def _occurrence(
+        self, text: str, tokens: Tokens, mentions: Sequence[Mention], mention: Mention, name: str
+    ) -> Occurrence:
+        case = letter_case(text[mention.start : mention.stop], mention.first)
+        if (case < 0 and (name.islower() or text.islower())) or text.isupper():
+            case = 0
+        before, after = text[: mention.start].rsplit(" ", 2), text[mention.stop :]
+        runs_on = (after[:1] == " " and after[1:2].isupper()) or (
+            len(before) == 3 and not before[2] and before[1].isalpha() and before[1].istitle()
+        )
+        company = {*tokens.words[: mention.first], *tokens.words[mention.last + 1 :]}
+        company.update(self._keys[other.name] for other in mentions if other.name != mention.name)
+        return Occurrence(mention.last - mention.first + 1, case, runs_on and case >= 0, company)
+
+    def _name(self, target: str) -> Name:
+        if target not in self._names:
+            self._names[target] = target_name(target, self._lexicon.convention, self._lexicon.inflections[1])
+        return self._names[target]
+
+
+def target_name(target: str, convention: Convention, inflection: Inflection) -> Name:
+    """Describe a name as the training corpus would write it, in any of its forms."""
+    text, spaced = convention.write(target), bool(convention.tokeniser.joiner)
+    space = " " * (spaced or convention.segmented)
+    if not spaced:
+        return Name(space + text, space + text, r"\s*".join(map(re.escape, "".join(text.split()))))
+    pieces = re.split(r"(\w+)", text)
+    forms = [
+        sorted(inflection.forms(piece.lower())) if piece.isalpha() else [piece.lower()] for piece in pieces
+    ]
+    pattern = "".join(f"(?:{'|'.join(map(re.escape, options))})" for options in forms)
+    stem = ""
+    for piece, options in zip(pieces, forms, strict=True):
+        stem += piece[: len(commonprefix(options))]  # noqa: RUF071 (these are words)
+        if len(options) > 1:
+            # Even where every ending is only added, the name must stay open for one.
+            stem = stem[:-1] if stem == text else stem
+            break
+    return Name(space + text, space + stem, rf"(?<!\w){pattern}(?!\w)")

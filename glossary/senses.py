@@ -1,0 +1,75 @@
+"""Deciding what one mention means: an entity at all, and if so which of its name's bearers.
+
+The sentence gives a prior. The corpus then counts as evidence about how the string is translated, so a
+name that it has often is judged by its record, and one that it lacks by the sentence alone.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Set
+from dataclasses import dataclass
+
+from .lexicon import Sense, Term
+
+# What each sign adds to the log-odds that a mention names an entity of the graph.
+_ANY_MENTION = 1.0
+_CAPITALISED = 1.5
+_LOWER_CASE = -2.5
+_SEVERAL_WORDS = 2.5
+_CUED = 2.5
+_SLIGHT = -3.0
+_RUNS_ON = -2.0
+
+_CUED_BEARER = 20  # How much likelier a bearer is if one of its cues is in the sentence.
+_PRIOR_MENTIONS = 2  # How many of the corpus's mentions the prior is worth.
+
+
+@dataclass(frozen=True)
+class Occurrence:
+    """What a sentence shows about one mention."""
+
+    words: int
+    case: int
+    """1 if it has capitals of its own, -1 if it lacks those of the name, and 0 where case says nothing."""
+    runs_on: bool
+    """Whether a capitalised word adjoins it, as "Müller" does "Max"."""
+    company: Set[str]
+    """The keys of the sentence's other words and mentions."""
+
+
+def choose_sense(term: Term, occurrence: Occurrence) -> tuple[Sense, float]:
+    """Return the likeliest sense, and the probability that its target is the translation."""
+    cued = [not occurrence.company.isdisjoint(sense.cues) for sense in term.senses]
+    if term.decided:
+        # A decision about "Time" is not one about "time".
+        ordinary = occurrence.case < 0 and (term.case < 0 or occurrence.words == 1) and not cued[0]
+        return term.senses[0], float(not ordinary)
+    weights = [s.prominence * (_CUED_BEARER if cue else 1) for s, cue in zip(term.senses, cued, strict=True)]
+    shares = Counter[str]()
+    for sense, weight in zip(term.senses, weights, strict=True):
+        shares[sense.target] += weight / sum(weights) * sense.confidence  # pyright: ignore[reportArgumentType]
+
+    def probability(number: int) -> float:
+        sense = term.senses[number]
+        prior = _entity_probability(term, occurrence, cued[number]) * shares[sense.target]
+        if term.case < 0 < occurrence.case and cued[number] and not sense.attested:
+            return prior  # The corpus has only the ordinary word, and this is not that.
+        return (sense.attested + _PRIOR_MENTIONS * prior) / (term.mentions + _PRIOR_MENTIONS)
+
+    ranked = [(probability(n) if sense.target else 0.0, weights[n], n) for n, sense in enumerate(term.senses)]
+    chance, _, best = max(ranked)
+    return term.senses[best], chance
+
+
+def _entity_probability(term: Term, occurrence: Occurrence, cued: bool) -> float:
+    slight = len(term.text) <= 1 + term.text.isascii() or not any(map(str.isalpha, term.text))
+    log_odds = (
+        _ANY_MENTION
+        + _CAPITALISED * (occurrence.case > 0)
+        + _LOWER_CASE * (occurrence.case < 0)
+        + _SEVERAL_WORDS * (occurrence.words > 1)
+        + _CUED * cued
+        + _SLIGHT * slight
+        + _RUNS_ON * occurrence.runs_on
+    )
+    return 1 / (1 + math.exp(-log_odds))

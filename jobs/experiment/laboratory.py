@@ -1,0 +1,98 @@
+"""Training and translating one system at a time, each branched from its engine's shared checkpoint."""
+
+import shutil
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from pydantic import TypeAdapter
+
+from ...core.fingerprints import fingerprint
+from ...evaluation.trials import Benchmark, Trial
+from ...nmt.checkpoint import read_position
+from ...nmt.settings import TrainingSettings
+from ...store.trials import find_trial, store_trial
+from ..benchmarks import induced_names, translate_benchmarks
+from ..lessons import compose_lesson
+from ..results import lexicon
+from ..training import Training, train_model, train_trunk
+from ..workspace import Workspace
+from .settings import System
+from .teaching import Choice, Syllabus, Teacher, syllabus_of
+
+
+class Laboratory:
+    """Whatever it has finished before, with the same inputs and settings, it does not do again."""
+
+    def __init__(
+        self, workspace: Workspace, inputs: str, settings: TrainingSettings, benchmarks: Sequence[Benchmark]
+    ) -> None:
+        self._workspace, self._settings, self._benchmarks = workspace, settings, benchmarks
+        self._teacher, self._shared = Teacher(workspace), workspace.config.experiment.shared
+        decided = self._teacher.decided
+        self._inputs = fingerprint(inputs, decided.approved, sorted(decided.rejected), self._shared)
+        self._folder = workspace.state / "experiment"
+
+    def trial(self, system: System, choice: Choice) -> Trial:
+        store, syllabus = self._workspace.store, syllabus_of(self._workspace, system, choice)
+        digest = fingerprint(
+            self._trunk_digest(system), system, syllabus, self._settings.copy_share, self._benchmarks
+        )
+        if stored := find_trial(store, digest):
+            self._workspace.progress.skip(f"Train {system.name}")
+            return TypeAdapter(Trial).validate_python(stored)
+        trial = self._carry_out(system, syllabus, digest)
+        store_trial(store, digest, asdict(trial))
+        shutil.rmtree(self._folder / "branch")
+        return trial
+
+    def tidy(self) -> None:
+        """Delete the checkpoints of trainings that were given up. The shared ones serve later experiments."""
+        shutil.rmtree(self._folder / "training", ignore_errors=True)
+
+    def _carry_out(self, system: System, syllabus: Syllabus | None, digest: str) -> Trial:
+        workspace, trunk = self._workspace, self._trunk(system)
+        teaching = self._teacher.teach(syllabus)
+        names = lexicon(workspace, teaching.pairs) if system.graphs == "names" else None
+        settings = self._settings_of(system).for_steps(self._steps(system))
+        training = replace(self._training(f"Train {system.name}", settings, digest, "branch"), trunk=trunk)
+        repeat = syllabus.pseudo.repeat if syllabus else 1
+        lesson = compose_lesson(workspace, settings, teaching.pseudo_pairs, repeat, names)
+        manifest = train_model(training, lesson, workspace.languages, {}, names)
+        return Trial(
+            system.name,
+            manifest.steps,
+            translate_benchmarks(workspace, training.folder, system.name, self._benchmarks),
+            None if system.name == system.engine else system.engine,
+            induced_names(workspace, self._benchmarks, teaching.pairs) if syllabus else [],
+            teaching.details or {},
+        )
+
+    def _trunk(self, system: System) -> Path:
+        digest, settings = self._trunk_digest(system), self._settings_of(system)
+        if not (self._folder / digest).exists():
+            if system.relation_constraint:
+                settings = settings.for_steps(self._steps(system))
+            title = f"Train what every {system.engine}{'+RC' * system.relation_constraint} shares"
+            names = (
+                name for index in self._workspace.names for e in index.graph.entities for name in e.names
+            )
+            lesson = replace(compose_lesson(self._workspace, settings), characters=set("".join(names)))
+            train_trunk(self._training(title, settings, digest, digest), lesson, self._shared)
+        return self._folder / digest
+
+    def _steps(self, system: System) -> int:
+        """Every system of an engine gets the steps that its budget would give the plain one."""
+        shared = read_position(self._trunk(System.parse(system.engine))).steps
+        return max(shared + 1, round(shared / self._shared))
+
+    def _trunk_digest(self, system: System) -> str:
+        return fingerprint(self._inputs, replace(self._settings_of(system), copy_share=0).learning())
+
+    def _settings_of(self, system: System) -> TrainingSettings:
+        constraint = system.relation_constraint
+        return replace(self._settings, engine=system.engine, relation_constraint=constraint, patience=None)
+
+    def _training(self, title: str, settings: TrainingSettings, digest: str, folder: str) -> Training:
+        work = self._folder / "training"
+        return Training(title, settings, digest, self._folder / folder, work, self._workspace.progress)

@@ -1,0 +1,83 @@
+"""`exonym experiment`: choose δ, λ and n on the dev set, then compare the systems."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from ...core.errors import ExonymError
+from ...evaluation.analyses import Comparison, Row
+from ...evaluation.report import Sweep
+from ...evaluation.scores import corpus_bleu
+from ...evaluation.trials import Benchmark, Trial
+from ..benchmarks import read_benchmarks, sentences_of
+from ..config import override
+from ..induction import prepare_inputs
+from ..scoring import report
+from ..workspace import Workspace
+from .settings import System
+from .teaching import Choice
+
+
+def run_experiment(workspace: Workspace, minutes: float | None, workers: int | None) -> list[Row]:
+    config = workspace.config
+    settings = override(config.training, minutes=minutes, workers=workers)
+    systems = list(dict.fromkeys(map(System.parse, config.experiment.systems)))
+    if not config.corpus.train:
+        raise ExonymError("An experiment needs a corpus. Name its files as `train` under [corpus].")
+    if not settings.copy_share and any(system.graphs == "names" for system in systems):
+        raise ExonymError("A system with +names needs a `copy_share` above 0. Raise it, or drop that system.")
+    inputs = prepare_inputs(workspace)
+    dev, benchmarks = sentences_of(workspace, "dev"), read_benchmarks(workspace)
+    if not dev.sources:
+        raise ExonymError(
+            "An experiment needs a dev set, and the corpus is too small to spare one. Give `dev`."
+        )
+    published = [system for system in systems if system.published]
+    workspace.services.ray()
+    from .laboratory import Laboratory  # Ray may be imported only once it is set up.
+
+    translated = [dev, *(test for test in benchmarks if test.title != "dev")] if published else benchmarks
+    laboratory = Laboratory(workspace, inputs, settings, translated)
+    choice, sweeps = _middle(workspace), []
+    if published:
+        tuned = max(published, key=lambda system: system.engine == "transformer")
+        choice, sweeps = _tune(workspace, partial(laboratory.trial, tuned), dev)
+    trials = [laboratory.trial(system, choice) for system in systems]
+    laboratory.tidy()
+    compared = Comparison(workspace.languages[1], benchmarks, trials)
+    return report(workspace, "experiment.html", compared, {"systems": len(systems)}, sweeps)
+
+
+def _candidates(workspace: Workspace) -> dict[str, tuple[str, Sequence[float]]]:
+    """For each field of a `Choice`, the setting that it stands for and the values to try."""
+    settings, size = workspace.config.experiment, min(len(index.graph) for index in workspace.names)
+    return {
+        "pairs": ("pair_distance", settings.pair_counts or (-(-size // 8), -(-size // 2), 2 * size)),
+        "context_share": ("context_distance", settings.context_shares),
+        "repeat": ("repeat", settings.repeats),
+    }
+
+
+def _middle(workspace: Workspace) -> Choice:
+    middles: Row = {field: values[len(values) // 2] for field, (_, values) in _candidates(workspace).items()}
+    return Choice(**middles)
+
+
+def _tune(
+    workspace: Workspace, trial: Callable[[Choice], Trial], dev: Benchmark
+) -> tuple[Choice, list[Sweep]]:
+    """Sweep one setting at a time, keeping the best of each."""
+    choice, sweeps = _middle(workspace), []
+    for field, (setting, values) in _candidates(workspace).items():
+        if len(values) > 1:
+            options = [replace(choice, **{field: value}) for value in values]
+            trials = list(map(trial, options))
+            bleus = [
+                corpus_bleu(t.outputs["dev"].lines, dev.references, workspace.languages[1]) or 0
+                for t in trials
+            ]
+            best = bleus.index(max(bleus))
+            rows = [{**t.details, "dev_bleu": bleu} for t, bleu in zip(trials, bleus, strict=True)]
+            choice = options[best]
+            sweeps.append(Sweep(setting, rows, best))
+    return choice, sweeps

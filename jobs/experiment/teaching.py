@@ -1,0 +1,92 @@
+"""What each system takes from the graphs. Nothing here is stored as a run."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import chain
+from typing import Any
+
+from ...core.pairs import Pair
+from ...glossary.decisions import overrule
+from ...graph.settings import EmbeddingSettings
+from ...induction.pseudo import context_distance, transfer_contexts
+from ...induction.settings import InductionSettings, PseudoSettings
+from ..augmentation import plan_transfer
+from ..embedding import embed_graphs
+from ..induction import find_pairs
+from ..loading import stored_graphs
+from ..results import current_verdicts
+from ..workspace import Workspace
+from .settings import System
+
+
+@dataclass(frozen=True)
+class Choice:
+    """δ, λ and n, in terms that mean the same in any embedding space."""
+
+    pairs: int
+    context_share: float
+    repeat: int
+
+
+@dataclass(frozen=True)
+class Syllabus:
+    induction: InductionSettings
+    embedding: EmbeddingSettings
+    pseudo: PseudoSettings
+
+
+@dataclass(frozen=True)
+class Teaching:
+    pairs: Sequence[Pair] = ()
+    pseudo_pairs: Sequence[tuple[str, str]] = ()
+    details: dict[str, Any] | None = None
+
+
+def syllabus_of(workspace: Workspace, system: System, choice: Choice) -> Syllabus | None:
+    config = workspace.config
+    if system.published:
+        return Syllabus(
+            replace(config.induction, method="linear", pair_distance=None, pairs=choice.pairs),
+            replace(config.embedding, model=system.graphs),
+            replace(
+                config.pseudo_pairs,
+                context_distance=None,
+                context_share=choice.context_share,
+                repeat=choice.repeat,
+            ),
+        )
+    ours = Syllabus(replace(config.induction, method="bootstrap"), config.embedding, config.pseudo_pairs)
+    return ours if system.graphs else None
+
+
+class Teacher:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace, self.decided = workspace, current_verdicts(workspace)
+        self._induce = cache(self._induce_afresh)
+
+    def teach(self, syllabus: Syllabus | None) -> Teaching:
+        if syllabus is None:
+            return Teaching()
+        workspace, (pairs, distance) = self._workspace, self._induce(syllabus.induction, syllabus.embedding)
+        embedded = embed_graphs(workspace, stored_graphs(workspace), syllabus.embedding)
+        with workspace.progress.step("Generate pseudo pairs") as step:
+            transfer = plan_transfer(workspace, syllabus.induction.method, pairs, embedded)
+            made = chain.from_iterable(transfer_contexts(transfer, syllabus.pseudo, workspace.map))
+            texts = [(pair.source, pair.target) for pair in made]
+            step.count("pseudo pairs", len(texts))
+        details = {
+            "pair_distance": distance,
+            "pairs": sum(pair.origin == "induced" for pair in pairs),
+            "context_distance": context_distance(transfer, syllabus.pseudo),
+            "pseudo_pairs": len(texts),
+            "repeat": syllabus.pseudo.repeat,
+        }
+        return Teaching(pairs, texts, details)
+
+    def _induce_afresh(
+        self, settings: InductionSettings, embedding: EmbeddingSettings
+    ) -> tuple[list[Pair], Any]:
+        outcome = find_pairs(self._workspace, settings, embedding, self.decided).outcome
+        pairs = [pair for pair in overrule(outcome.pairs, self.decided) if pair.accepted]
+        return pairs, outcome.summary.get("pair_distance")

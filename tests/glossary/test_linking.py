@@ -1,0 +1,76 @@
+import pytest
+
+from exonym import ExonymError
+from exonym.core.annotation import Copy
+from exonym.core.evidence import Rendering, Usage
+from exonym.core.progress import Step
+from exonym.corpus.convention import observe_convention
+from exonym.glossary.claims import gather_claims
+from exonym.glossary.examples import annotate
+from exonym.glossary.lexicon import build_lexicon
+from exonym.glossary.lexicon_files import read_lexicon, read_terms, write_lexicon
+from exonym.glossary.linking import Linker
+
+USAGES = {
+    "china": Usage("china", 3649, 1, [Rendering("中国", 3000), Rendering("中華人民共和国", 128)]),
+    "time": Usage("time", 900, -0.9, [Rendering("時", 500), Rendering("タイム", 2)]),
+}
+NEIGHBOURS = {"god": ["Zeus"], "moon": ["Saturn"], "song": ["Bruno Mars"]}
+
+
+@pytest.fixture
+def lexicon(pairs, names):
+    claims = gather_claims(pairs, names, (USAGES, {}), Step(""))
+    return build_lexicon(claims, NEIGHBOURS, observe_convention(names[1].tokeniser, ["京都は古い都である。"]))
+
+
+def linked(lexicon, line):
+    return {line[link.start : link.stop]: link.name.text for link in Linker(lexicon).link(line).links}
+
+
+@pytest.mark.parametrize(
+    ("line", "names"),
+    [
+        ("He went to China and Idaho.", {"China": "中国", "Idaho": "アイダホ州"}),
+        ("HE WENT TO IDAHO.", {"IDAHO": "アイダホ州"}),
+        ("He lives in the gem state.", {"gem state": "アイダホ州"}),
+        ("Time is short, and the time is now.", {}),
+        ("They say that Titan circles Saturn.", {"Titan": "タイタン"}),
+        ("There Zeus fought a Titan.", {"Titan": "ティーターン"}),
+        ("We drove to Perm.", {}),
+        ("He met Mr Idaho Jones in Chinatown.", {}),
+    ],
+)
+def test_which_mentions_are_entities(lexicon, line, names):
+    assert linked(lexicon, line) == names
+
+
+def test_a_users_terms_win_but_not_over_an_ordinary_word(lexicon):
+    lexicon = lexicon.with_terms([("China", "中華"), ("Time", "タイム誌"), ("torque wrench", "トルクレンチ")])
+    assert linked(lexicon, "In China, Time had no time for a Torque Wrench.") == {
+        "China": "中華",
+        "Time": "タイム誌",
+        "Torque Wrench": "トルクレンチ",
+    }
+
+
+def test_training_shows_only_names_that_the_reference_has(lexicon):
+    pairs = [("China and Idaho", "米国と中国")]
+    assert annotate(Linker(lexicon), 1, pairs)[0].copies == [Copy((0, 5), "中国", (3, 5))]
+    assert not annotate(Linker(lexicon), 0, pairs)[0].copies
+
+
+def test_a_stored_glossary_comes_back_whole_and_a_newer_one_is_refused(lexicon, tmp_path):
+    path = tmp_path / "glossary.json"
+    write_lexicon(path, lexicon)
+    assert read_lexicon(path).terms == lexicon.terms
+    assert linked(read_lexicon(path), "in China") == {"China": "中国"}
+    path.write_text('{"format": 2}')
+    with pytest.raises(ExonymError, match="Upgrade"):
+        read_lexicon(path)
+
+
+def test_a_file_without_terms_is_an_error(tmp_path):
+    (tmp_path / "terms.tsv").write_text("source\ttarget\n")
+    with pytest.raises(ExonymError, match=r"terms\.tsv"):
+        read_terms(tmp_path / "terms.tsv", ("en", "ja"))
