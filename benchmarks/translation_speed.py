@@ -47,14 +47,14 @@ def main() -> None:
     lines = list(read_lines(arguments.source))
     fits = [len(ids) <= network.shape.max_length for ids in subwords.encode(lines)]
     lines = [line for line, fit in zip(lines, fits, strict=True) if fit][: arguments.lines]
-    print("| Precision | With names | Bare | Ratio |\n|---|---|---|---|")
-    for precision in ("float32", "int8"):
+    print("| Compute type | With names | Bare | Ratio |\n|---|---|---|---|")
+    for compute_type in ("float32", "int8"):
         ours = speed(
-            Translator(arguments.model, beam=BEAM, device="cpu", precision=precision).translate, lines
+            Translator(arguments.model, beam=BEAM, device="cpu", compute_type=compute_type).translate, lines
         )
-        plain = load_translator(network, precision)
+        plain = load_translator(network, compute_type)
         theirs = max(speed(partial(bare, plain, subwords, batch), lines) for batch in BATCHES)
-        print(f"| {precision} | {ours:.0f} | {theirs:.0f} | {ours / theirs:.2f}× |")
+        print(f"| {compute_type} | {ours:.0f} | {theirs:.0f} | {ours / theirs:.2f}× |")
 
 
 if __name__ == "__main__":

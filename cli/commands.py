@@ -2,8 +2,8 @@
 
 import json
 import sys
+import warnings
 from argparse import Namespace
-from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,9 +11,11 @@ from typing import TYPE_CHECKING, Any
 from ..core.errors import ExonymError
 from . import output
 from .progress import TerminalProgress
+from .streams import ready_lines
 
 if TYPE_CHECKING:
     from ..jobs.project import Project
+    from ..translation.translator import Translator
 
 
 def execute(given: Namespace) -> None:
@@ -77,37 +79,30 @@ def _init(given: Namespace) -> dict[str, str]:
 
 
 def _export(project: "Project", given: Namespace) -> int:
+    if given.what == "graph":
+        return project.export_graph(given.language, given.path)
     flags = ("reviewed_only", "limit", "sample", "repeat", "engine", "baseline", "glossary_only")
     options = {name: getattr(given, name) for name in flags if name in given}
     return getattr(project, f"export_{given.what}")(given.path, **options)
 
 
 def _translate(given: Namespace) -> None:
-    if given.model and (given.baseline or given.engine):
-        raise ExonymError("--model names the model to use, so --baseline and --engine cannot go with it.")
-    options = {name: getattr(given, name) for name in ("glossary", "beam", "precision")}
-    if given.model:
-        from ..translation.translator import Translator
-
-        translator = Translator(given.model, **options)
-    else:
-        translator = _open(given.project).translator(engine=given.engine, baseline=given.baseline, **options)
-    # The translator reads ahead to fill its batches, which would keep a person at a terminal waiting.
-    batches = ([line] for line in _standard_input()) if sys.stdin.isatty() else [_standard_input()]
-    for result in chain.from_iterable(map(translator.explain, batches)):
+    with warnings.catch_warnings(record=True) as caught:
+        translator = _translator(given)
+    for warning in caught:
+        TerminalProgress().warn(str(warning.message))
+    for result in chain.from_iterable(map(translator.explain, ready_lines(sys.stdin.buffer))):
         line = json.dumps(result, ensure_ascii=False) if given.json else result["translation"]
         sys.stdout.buffer.write(f"{line}\n".encode())
         sys.stdout.buffer.flush()
 
 
-def _standard_input() -> Iterator[str]:
-    for number, line in enumerate(sys.stdin.buffer, start=1):
-        try:
-            text = line.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = "\0"
-        if "\0" in text:
-            raise ExonymError(
-                f"Line {number} of the input is not UTF-8 text. Convert it, with `iconv` for one."
-            )
-        yield text.removesuffix("\n").removesuffix("\r")
+def _translator(given: Namespace) -> "Translator":
+    options = {name: getattr(given, name) for name in ("glossary", "beam", "compute_type")}
+    if not given.model:
+        return _open(given.project).translator(engine=given.engine, baseline=given.baseline, **options)
+    if given.baseline or given.engine:
+        raise ExonymError("--model names the model to use, so --baseline and --engine cannot go with it.")
+    from ..translation.translator import Translator
+
+    return Translator(given.model, **options)

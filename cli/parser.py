@@ -78,7 +78,7 @@ def _reading(command: Command) -> None:
     translate.add_argument("--glossary", metavar="FILE", help="your own terms, as .tsv, .csv or .tbx")
     translate.add_argument("--beam", type=int, metavar="N", default=4, help="1 is fastest (4)")
     translate.add_argument(
-        "--precision", choices=("float32", "int8"), default="float32", help="int8 is faster"
+        "--compute-type", choices=("float32", "int8"), default="float32", help="int8 is faster"
     )
     evaluate = command("evaluate", "score the models, a reviewed sample, or the pairs")
     names = "a test set whose line i holds the source and target name on line i of ENTITIES"
@@ -106,6 +106,9 @@ def _exports(command: Command) -> None:
     size.add_argument("--limit", type=int, metavar="N", default=200, help="how many (200)")
     size.add_argument("--sample", type=int, metavar="N", help="instead, N accepted pairs drawn at random")
     export("decisions", "FILE", "every review decision, as a CSV that `review` reads")
+    graph = command("graph", "a graph as it stands in Neo4j, as .nt or .tsv")
+    graph.add_argument("language", metavar="LANG")
+    graph.add_argument("path", metavar="FILE")
     corpus = export("corpus", "DIR", "the training pairs with the pseudo pairs, and the dev set")
     corpus.add_argument("--repeat", type=int, metavar="N", help="how often to write each pseudo pair")
     model = export("model", "DIR", "a model folder to deploy, with the current glossary")

@@ -21,8 +21,9 @@ class Name:
         return [match.span() for match in re.finditer(self.pattern, text, re.IGNORECASE)]
 
     def is_written_as(self, text: str) -> bool:
+        """Only the first letter may change its case, as at the start of a sentence."""
         text = text.strip()
-        return text == self.text.strip() or bool(re.fullmatch(self.pattern, text, re.IGNORECASE))
+        return any(re.fullmatch(self.pattern, first + text[1:]) for first in (text[:1], text[:1].lower()))
 
 
 @dataclass(frozen=True, slots=True)

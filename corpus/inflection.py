@@ -1,13 +1,14 @@
 """How a language changes the endings of names, learned from a corpus: Praha is also Praze and Prahy."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from os.path import commonprefix
 
 _LONGEST_ENDINGS = 2, 5  # Of the dictionary form and of the inflected one.
-# Any language derives words from a few names (Korea, Korean). One that inflects changes a large share.
-_INFLECTED_NAMES = 0.25
+# Any language derives words from names (Korea, Korean) and varies their spelling. In one that inflects,
+# the average name is changed in at least this share of its mentions.
+_INFLECTED_MENTIONS = 0.25
 _RAREST_CHANGE = 0.01
 
 Change = tuple[str, str]
@@ -44,17 +45,19 @@ class Inflection:
         )
 
 
-def learn_inflection(spellings: Mapping[str, Collection[str]]) -> Inflection:
-    """Learn from the keys of names, each with the keys of the phrases that the corpus has in its place."""
+def learn_inflection(spellings: Mapping[str, Mapping[str, int]]) -> Inflection:
+    """Learn from the keys of names, each with counts of the phrases that the corpus has in its place."""
     names: Counter[Change] = Counter()
-    attested = inflected = 0
-    for name, written in spellings.items():
-        changes = {change for phrase in written for change in _changes(name, phrase)}
-        names.update(changes)
-        attested += bool(changes) or name in written
-        inflected += bool(changes)
-    if inflected < _INFLECTED_NAMES * attested:
+    shares = []
+    for name, counts in spellings.items():
+        changed = {phrase: found for phrase in counts if (found := _changes(name, phrase))}
+        names.update({change for found in changed.values() for change in found})
+        if changed or name in counts:
+            mentions = sum(counts[phrase] for phrase in changed)
+            shares.append(mentions / (mentions + counts.get(name, 0)))
+    if sum(shares) < _INFLECTED_MENTIONS * len(shares):
         return Inflection()
+    inflected = sum(share > 0 for share in shares)
     least = max(2, _RAREST_CHANGE * inflected)
     return Inflection(tuple(sorted(change for change, count in names.items() if count >= least)))
 

@@ -48,7 +48,7 @@ def p_value(
     outputs: Sequence[str], baseline: Sequence[str], references: Sequence[str], language: str
 ) -> float:
     """How likely chance alone is to move BLEU this far, either way, by Koehn's paired bootstrap."""
-    if list(outputs) == list(baseline):
+    if corpus_bleu(outputs, references, language) == corpus_bleu(baseline, references, language):
         return 1.0  # sacreBLEU counts only samples that differ by more, and would call this significant.
     systems: list[tuple[str, Sequence[str]]] = [("baseline", baseline), ("system", outputs)]
     _, results = PairedTest(systems, {"BLEU": _bleu(language)}, [references], "bs", n_samples=1000)()

@@ -1,8 +1,8 @@
 """The pairs that lay claim to each source term, with what the corpus says about it."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..core.evidence import Usage, Usages
 from ..core.pairs import Pair
@@ -10,6 +10,7 @@ from ..core.progress import Step
 from ..corpus.inflection import Inflection, learn_inflection
 from ..corpus.names import Names
 from ..corpus.tokens import Tokeniser
+from .decisions import only_accepted
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,7 +22,7 @@ class Claim:
     """Every name of the pair's target, by its key."""
     prominence: int
     decided: bool
-    """Whether a person approved this very term, rather than another name of its entity."""
+    """Whether a person settled this very term, and not just one of its meanings or another name."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,7 @@ def gather_claims(pairs: Iterable[Pair], names: Names, usages: Usages, step: Ste
         else:
             for claim in _claims(pair, names):
                 claims[names[0].tokeniser.key(claim.term)].append(claim)
+    claims.update({key: _yield_to_better_known(rivals) for key, rivals in claims.items()})
     keys = [(key, target) for key, rivals in claims.items() for c in rivals for target in c.target_keys]
     inflections = (
         _inflection(keys, usages[1], names[0].tokeniser),
@@ -62,9 +64,20 @@ def _claims(pair: Pair, names: Names) -> list[Claim]:
     rendering = pair.target if reviewed and pair.target != target.name else names[1].term(pair.target)
     own = pair.source if reviewed and pair.source != source.name else names[0].term(pair.source)
     keys = {names[1].tokeniser.key(name): name for name in (*target.names, rendering)}
+    # How a person translates an alias, such as an abbreviation, says nothing of the entity's other names.
+    usual = names[1].term(target.name) if own in source.aliases and target.name else rendering
     return [
-        Claim(term, pair, rendering, keys, source.degree, reviewed and term == own)
+        Claim(term, pair, rendering if term == own else usual, keys, source.degree, reviewed and term == own)
         for term in dict.fromkeys((own, names[0].term(source.name) or own, *source.aliases))
+    ]
+
+
+def _yield_to_better_known(rivals: Sequence[Claim]) -> list[Claim]:
+    """Accepting the pair of Paris (mythology) does not make it the translation of every "Paris"."""
+    most = max(claim.prominence for claim in rivals)
+    return [
+        replace(claim, decided=False) if claim.prominence < most and only_accepted(claim.pair) else claim
+        for claim in rivals
     ]
 
 
@@ -72,8 +85,8 @@ def _inflection(
     partners: Iterable[tuple[str, str]], usages: Mapping[str, Usage], tokeniser: Tokeniser
 ) -> Inflection:
     """Compare each name with what the corpus writes where the other side has the name's partner."""
-    spellings: defaultdict[str, set[str]] = defaultdict(set)
-    for name, partner in partners:
-        if partner in usages and tokeniser.joiner:
-            spellings[name].update(tokeniser.key(rendering.text) for rendering in usages[partner].renderings)
+    spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for name, partner in set(partners):
+        for rendering in usages[partner].renderings if partner in usages and tokeniser.joiner else ():
+            spellings[name][tokeniser.key(rendering.text)] += rendering.count
     return learn_inflection(spellings)

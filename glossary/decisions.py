@@ -80,7 +80,7 @@ def verdicts(reviews: Iterable[Review], names: Names) -> Verdicts:
                     _meant(names[1], review.target_id, target),
                 )
             )
-            if key in approved and approved[key].target_id == target_id:
+            if target_id and key in approved and approved[key].target_id == target_id:
                 del approved[key]
             continue
         if review.decision != "accepted":
@@ -90,10 +90,23 @@ def verdicts(reviews: Iterable[Review], names: Names) -> Verdicts:
             target_id = target_id if target_id in bearers else names[1].identify(target)
         else:
             claimed.add(target_id)
+        if not (review.source_id or target_id or _is_own_name(names[0], source_id, review.source)):
+            source_id = ""  # A term such as "apple" or "NYC" only looks like an entity, or is not all of it.
         rejected.discard((source_id, target_id))
         approved.pop(key, None)
-        approved[key] = Pair(source_id, target_id, review.source, target, "review", 1.0)
+        evidence = {"decision": review.decision}
+        approved[key] = Pair(source_id, target_id, review.source, target, "review", 1.0, evidence=evidence)
     return Verdicts(list(approved.values()), frozenset(rejected), frozenset(claimed))
+
+
+def only_accepted(pair: Pair) -> bool:
+    """Whether a person confirmed two entities, without giving any wording."""
+    return pair.evidence.get("decision") == "accepted"
+
+
+def _is_own_name(index: NameIndex, identifier: str, text: str) -> bool:
+    entity = index.graph.find(identifier)
+    return text in (entity.id, entity.name, entity.title)
 
 
 def _meant(index: NameIndex, identifier: str, text: str) -> set[str]:

@@ -20,7 +20,7 @@ def annotate(linker: Linker, share: float, pairs: Sequence[tuple[str, str]]) -> 
 def _copies(linker: Linker, source: str, target: str) -> list[Copy]:
     copies: list[Copy] = []
     # However unlikely a link, the reference proves it. Longer names choose their places first.
-    for link in sorted(linker.link(source, least=0).links, key=lambda link: -len(link.name.text)):
+    for link in sorted(linker.link(source, unlikely=True).links, key=lambda link: -len(link.name.text)):
         for start, stop in link.name.find(target):
             if all(stop <= copy.target[0] or copy.target[1] <= start for copy in copies):
                 copies.append(Copy((link.start, link.stop), link.name.text, (start, stop)))

@@ -66,7 +66,7 @@ def build_lexicon(claims: Claims, neighbours: Mapping[str, Sequence[str]], conve
     index = claims.names[0]
     key_of = cache(lambda name: index.tokeniser.key(index.term(name)))
     bearers: defaultdict[str, dict[str, str]] = defaultdict(dict)
-    for entity in index.graph.entities:
+    for entity in sorted(index.graph.entities, key=lambda entity: entity.id):
         for text in map(index.term, entity.names):
             bearers[key_of(text)][entity.id] = text
     for key, rivals in claims.by_term.items():

@@ -10,7 +10,7 @@ from ..core.atomic import replacing
 from ..core.errors import ExonymError
 from ..core.graphs import Graph
 from ..core.manifest import newer_model
-from ..core.progress import Step
+from ..core.progress import Progress, Step
 from ..corpus.names import index_names
 from .decisions import standing, verdicts
 from .lexicon import Lexicon
@@ -22,6 +22,8 @@ _FORMAT = 1
 
 @dataclass(frozen=True)
 class _Stored:
+    """The fields of `Lexicon`, and of all that it holds, are the file's keys: rename none."""
+
     format: int
     glossary: Lexicon
 
@@ -33,7 +35,7 @@ class _Version:
 
 def write_lexicon(path: Path, lexicon: Lexicon) -> None:
     with replacing(path) as scratch:
-        scratch.write_bytes(TypeAdapter(_Stored).dump_json(_Stored(_FORMAT, lexicon), exclude_defaults=True))
+        scratch.write_bytes(TypeAdapter(_Stored).dump_json(_Stored(_FORMAT, lexicon)))
 
 
 def read_lexicon(path: Path) -> Lexicon:
@@ -49,10 +51,12 @@ def read_lexicon(path: Path) -> Lexicon:
         ) from None
 
 
-def read_terms(path: Path, languages: tuple[str, str]) -> list[tuple[str, str]]:
+def read_terms(path: Path, languages: tuple[str, str], progress: Progress) -> list[tuple[str, str]]:
     """Read the sources and targets of any file that `review` takes, without the graphs."""
     source, target = (index_names(Graph(code, [], [], np.empty((0, 3), np.int32))) for code in languages)
-    reviews = standing(read_review_file(path, (source, target), "utf-8", Step("")))
+    reviews = standing(read_review_file(path, (source, target), "utf-8", step := Step("")))
+    for what, count in step.counts.items():
+        progress.warn(f"{path}: {count:,} {what}.")
     terms = [(pair.source, pair.target) for pair in verdicts(reviews, (source, target)).approved]
     if not terms:
         raise ExonymError(f"{path} has no term with a translation, from {' to '.join(languages)}.")

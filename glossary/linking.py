@@ -10,32 +10,34 @@ from ..corpus.inflection import Inflection
 from ..corpus.mentions import Mention, MentionFinder, letter_case
 from ..corpus.tokens import Tokeniser, Tokens
 from .lexicon import Lexicon
-from .senses import Occurrence, choose_sense
-
-LIKELY = 0.6
-"""The least probability at which a translator is given a name."""
+from .senses import Occurrence, choose_sense, least_chance
 
 
 class Linker:
     def __init__(self, lexicon: Lexicon) -> None:
-        self._lexicon, self._keys = lexicon, list(lexicon.terms)
-        self._tokeniser = Tokeniser(lexicon.languages[0])
+        self._lexicon, self._tokeniser = lexicon, Tokeniser(lexicon.languages[0])
+        # The decided terms come first, so that both finders number them alike.
+        decided = [key for key, term in lexicon.terms.items() if term.decided]
+        self._keys = list(dict.fromkeys([*decided, *lexicon.terms]))
         self._finder = MentionFinder(self._keys, self._tokeniser, lexicon.inflections[0])
+        self._decided = decided and MentionFinder(decided, self._tokeniser, lexicon.inflections[0])
         self._names: dict[str, Name] = {}
 
-    def link(self, text: str, least: float = LIKELY) -> Sentence:
+    def link(self, text: str, unlikely: bool = False) -> Sentence:
+        """With `unlikely`, link every mention to its likeliest target, however small the chance."""
         tokens = self._tokeniser.tokenise(text)
         mentions, links = self._finder.find(tokens), []
-        for mention in mentions:
+        # A person's term is not hidden by a longer name that gets no link.
+        for mention in dict.fromkeys(mentions + self._decided.find(tokens) if self._decided else mentions):
             term = self._lexicon.terms[self._keys[mention.name]]
-            if any(sense.target for sense in term.senses):
-                sense, chance = choose_sense(
-                    term, self._occurrence(text, tokens, mentions, mention, term.text)
-                )
-                if sense.target and chance >= least:
+            free = all(link.stop <= mention.start or mention.stop <= link.start for link in links)
+            if free and any(sense.target for sense in term.senses):
+                occurrence = self._occurrence(text, tokens, mentions, mention, term.text)
+                sense, chance = choose_sense(term, occurrence)
+                if sense.target and (unlikely or chance >= least_chance(term)):
                     described = sense.source_id, sense.target_id, sense.origin, chance
                     links.append(Link(mention.start, mention.stop, self._name(sense.target), *described))
-        return Sentence(text, links)
+        return Sentence(text, sorted(links, key=lambda link: link.start))
 
     def _occurrence(
         self, text: str, tokens: Tokens, mentions: Sequence[Mention], mention: Mention, name: str
@@ -64,15 +66,20 @@ def target_name(target: str, convention: Convention, inflection: Inflection) -> 
     if not spaced:
         return Name(space + text, space + text, r"\s*".join(map(re.escape, "".join(text.split()))))
     pieces = re.split(r"(\w+)", text)
-    forms = [
-        sorted(inflection.forms(piece.lower())) if piece.isalpha() else [piece.lower()] for piece in pieces
-    ]
+    forms = [_forms(piece, inflection) if piece.isalpha() else [piece] for piece in pieces]
     pattern = "".join(f"(?:{'|'.join(map(re.escape, options))})" for options in forms)
     stem = ""
-    for piece, options in zip(pieces, forms, strict=True):
-        stem += piece[: len(commonprefix(options))]  # noqa: RUF071 (these are words)
+    for options in forms:
+        stem += commonprefix(options)  # noqa: RUF071 (these are words)
         if len(options) > 1:
             # Even where every ending is only added, the name must stay open for one.
             stem = stem[:-1] if stem == text else stem
             break
     return Name(space + text, space + stem, rf"(?<!\w){pattern}(?!\w)")
+
+
+def _forms(word: str, inflection: Inflection) -> list[str]:
+    """Return a word's forms with its capitals. İ is longer in lower case, so count from the end."""
+    lower = word.lower()
+    kept = {form: len(commonprefix([lower, form])) for form in inflection.forms(lower)}  # noqa: RUF071
+    return sorted(word[: len(word) - len(lower) + size] + form[size:] for form, size in kept.items())

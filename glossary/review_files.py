@@ -84,7 +84,10 @@ def _read_rows(
 
 
 def _interpret(row: Row, names: Names, stored: Collection[Review]) -> Review | None:
-    source, target, mark, correction = (unprotect(row.cells[c]) for c in _HEADER[:4])
+    ours = "correction" in row.present or "source_id" in row.present  # In a termbase, '90s is as written.
+    source, target, mark, correction = (
+        unprotect(row.cells[c]) if ours else row.cells[c] for c in _HEADER[:4]
+    )
     source_id, target_id = (row.cells[c].removeprefix("<").removesuffix(">") for c in _HEADER[-2:])
     if (row.fault and source and target) or not (source or source_id):
         raise ValueError(row.fault)
@@ -117,6 +120,11 @@ def _interpret(row: Row, names: Names, stored: Collection[Review]) -> Review | N
         raise ValueError(f"the row is marked `{decision}` but has a correction; keep one of the two")
     if decision == "corrected" and not correction:
         raise ValueError(f"the row is marked {mark!r} but has no correction; add one, or mark it `accepted`")
+    if (
+        decision == "rejected"
+        and Review("corrected", source_id, target_id, source, target, correction) in stored
+    ):
+        return Review("rejected", source_id, target_id, source, target or correction)
     if correction and decision != "undecided":
         decision = "corrected"
     return Review(decision, source_id, target_id, source, target, correction) if decision else None

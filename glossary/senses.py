@@ -23,6 +23,9 @@ _RUNS_ON = -2.0
 _CUED_BEARER = 20  # How much likelier a bearer is if one of its cues is in the sentence.
 _PRIOR_MENTIONS = 2  # How many of the corpus's mentions the prior is worth.
 
+_LEAST_IF_UNSEEN, _LEAST_IF_FAMILIAR = 0.6, 0.8
+_FAMILIAR_MENTIONS = 10
+
 
 @dataclass(frozen=True)
 class Occurrence:
@@ -59,6 +62,12 @@ def choose_sense(term: Term, occurrence: Occurrence) -> tuple[Sense, float]:
     ranked = [(probability(n) if sense.target else 0.0, weights[n], n) for n, sense in enumerate(term.senses)]
     chance, _, best = max(ranked)
     return term.senses[best], chance
+
+
+def least_chance(term: Term) -> float:
+    """How likely a target must be to be applied. A model needs less help with a name that it often saw."""
+    familiarity = term.mentions / (term.mentions + _FAMILIAR_MENTIONS)
+    return _LEAST_IF_UNSEEN + familiarity * (_LEAST_IF_FAMILIAR - _LEAST_IF_UNSEEN)
 
 
 def _entity_probability(term: Term, occurrence: Occurrence, cued: bool) -> float:

@@ -1,18 +1,22 @@
 """Writing results to files."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
 from ..core.errors import ExonymError
-from ..core.manifest import MANIFEST_FILE, read_manifest
+from ..core.manifest import read_manifest
 from ..core.pairs import Pair
 from ..corpus.files import file_format, write_lines
 from ..glossary.formats import write_glossary
 from ..glossary.lexicon import translated_terms
 from ..glossary.lexicon_files import LEXICON_FILE, read_lexicon, write_lexicon
 from ..glossary.spreadsheets import tsv_line
+from ..graph.export import write_graph
+from ..graph.snapshots import read_snapshot
 from ..store.pseudo_pairs import read_pseudo_texts
 from ..store.sentences import count_sentences, read_sentences
 from .augmentation import augment
@@ -55,6 +59,17 @@ def export_glossary(workspace: Workspace, path: Path, reviewed_only: bool) -> in
     return step.counts["entries"]
 
 
+def export_graph(workspace: Workspace, language: str, path: Path) -> int:
+    if language not in workspace.languages:
+        raise ExonymError(f"This project has no `{language}` graph. Name {' or '.join(workspace.languages)}.")
+    graphs = workspace.config.graphs
+    _refuse_to_overwrite(workspace, graphs.source + graphs.target, [path])
+    graph = read_snapshot(workspace.graph_database, language, graphs)
+    if not len(graph):
+        raise ExonymError(f"The `{language}` graph has not been loaded. Run `exonym load` first.")
+    return write_graph(path, graph)
+
+
 def export_corpus(workspace: Workspace, folder: Path, repeat: int | None) -> int:
     store, repeat = workspace.store, override(workspace.config.pseudo_pairs, repeat=repeat).repeat
     workspace.lock()
@@ -67,9 +82,7 @@ def export_corpus(workspace: Workspace, folder: Path, repeat: int | None) -> int
         for side in (0, 1)
     }
     corpus = workspace.config.corpus
-    inputs = {path.resolve() for path in workspace.paths(corpus.train + corpus.dev + corpus.test)}
-    if clashes := [path for path in targets.values() if path.resolve() in inputs]:
-        raise ExonymError(f"{clashes[0]} is one of this project's inputs. Export to another folder.")
+    _refuse_to_overwrite(workspace, corpus.train + corpus.dev + corpus.test, targets.values())
     augment(workspace, run)
 
     def training_lines(side: int) -> Iterator[str]:
@@ -84,15 +97,16 @@ def export_corpus(workspace: Workspace, folder: Path, repeat: int | None) -> int
 
 def export_model(model: Model, folder: Path, glossary_only: bool) -> int:
     """Copy a model with the current glossary, and return the number of terms that it translates."""
-    workspace, is_model = model.workspace, (folder / MANIFEST_FILE).exists()
+    workspace, manifest = model.workspace, None
+    with suppress(ExonymError):
+        manifest = read_manifest(folder)
     if not glossary_only:
-        if not is_model and folder.exists() and any(folder.iterdir()):
+        if not manifest and folder.exists() and any(folder.iterdir()):
             raise ExonymError(f"{folder} is not empty, and is not a model folder. Export to a new folder.")
         shutil.copytree(require_model(model), folder, dirs_exist_ok=True)
         return (
             translated_terms(read_lexicon(folder / LEXICON_FILE)) if read_manifest(folder).takes_names else 0
         )
-    manifest = read_manifest(folder) if is_model else None
     if not (manifest and manifest.takes_names):
         raise ExonymError(
             f"{folder} holds no model that takes a glossary. Export an enhanced one, without --glossary-only."
@@ -103,5 +117,13 @@ def export_model(model: Model, folder: Path, glossary_only: bool) -> int:
     if run.method == "linear":
         raise ExonymError("Most pairs from `linear` are wrong. Induce with `bootstrap` for a glossary.")
     built = lexicon(workspace, accepted_pairs(workspace, run))
+    with suppress(ExonymError):  # Names must be written as the corpus was when these weights were trained.
+        built = replace(built, convention=read_lexicon(folder / LEXICON_FILE).convention)
     write_lexicon(folder / LEXICON_FILE, built)
     return translated_terms(built)
+
+
+def _refuse_to_overwrite(workspace: Workspace, inputs: Iterable[str], outputs: Iterable[Path]) -> None:
+    kept = {path.resolve() for path in workspace.paths(inputs)}
+    if clashes := [path for path in outputs if path.resolve() in kept]:
+        raise ExonymError(f"{clashes[0]} is one of this project's inputs. Export to another place.")

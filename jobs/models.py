@@ -1,6 +1,7 @@
 """Step 7: which models a project holds, and when they need training."""
 
 import shutil
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import get_args
@@ -16,7 +17,8 @@ from .config import override
 from .induction import induce
 from .lessons import compose_lesson
 from .loading import load_corpus
-from .results import accepted_pairs, lexicon, require_run
+from .results import accepted_pairs, lexicon, record_pairs, require_run
+from .results import is_stale as run_is_stale
 from .workspace import Workspace
 
 
@@ -66,16 +68,37 @@ def require_model(model: Model) -> Path:
         raise ExonymError(f"The {model.name} model has not been trained. Run `{command}` first.")
     if is_stale(model, manifest):
         workspace.progress.warn(f"The {model.name} model is older than its inputs. `{command}` renews it.")
-    if manifest.takes_names and manifest.provenance.get("glossary") != _pairs_digest(workspace):
-        digest, run = _pairs_digest(workspace), require_run(workspace)
-        if run.method == "linear":
-            workspace.progress.warn("Most pairs from `linear` are wrong, so the model keeps its glossary.")
-        else:
-            write_lexicon(model.folder / LEXICON_FILE, lexicon(workspace, accepted_pairs(workspace, run)))
-            write_manifest(
-                model.folder, replace(manifest, provenance=manifest.provenance | {"glossary": digest})
-            )
+    if manifest.takes_names:
+        _renew_glossary(model, manifest)
     return model.folder
+
+
+def _renew_glossary(model: Model, manifest: Manifest) -> None:
+    """Start Postgres only if something on this machine has changed, or other machines may have used it."""
+    workspace, known = model.workspace, manifest.provenance
+    shared = workspace.config.servers.with_environment().postgres_url
+    if not shared and known.items() >= _glossary_inputs(workspace).items():
+        return
+    run = require_run(workspace)
+    pairs = accepted_pairs(workspace, run)
+    record_pairs(workspace, run, pairs)
+    inputs = _glossary_inputs(workspace)
+    if run.method == "linear":
+        workspace.progress.warn("Most pairs from `linear` are wrong, so the model keeps its glossary.")
+        return
+    if known.get("glossary") != inputs["glossary"]:
+        write_lexicon(model.folder / LEXICON_FILE, lexicon(workspace, pairs))
+    if run_is_stale(workspace, run):
+        inputs["induction"] = ""  # So that the warning comes again.
+    if not known.items() >= inputs.items():
+        write_manifest(model.folder, replace(manifest, provenance=known | inputs))
+
+
+def _glossary_inputs(workspace: Workspace) -> dict[str, str]:
+    inputs = {"glossary": _pairs_digest(workspace)}
+    with suppress(ExonymError):  # A file has gone, which does not stop anyone using the model.
+        inputs["induction"] = workspace.induction_files
+    return inputs
 
 
 def is_stale(model: Model, manifest: Manifest) -> bool:
@@ -127,7 +150,7 @@ def train(model: Model, minutes: float | None, workers: int | None) -> Manifest:
         Training(title, settings, digest, model.folder, work, workspace.progress),
         compose_lesson(workspace, settings, read_pseudo_texts(workspace.store) if run else (), repeat, names),
         workspace.languages,
-        provenance | ({"glossary": _pairs_digest(workspace)} if names else {}),
+        provenance | (_glossary_inputs(workspace) if names else {}),
         names,
     )
     shutil.rmtree(work, ignore_errors=True)  # The checkpoints of trainings that were given up.

@@ -17,17 +17,22 @@ from .workspace import Workspace
 def score_pairs(workspace: Workspace, path: Path) -> Row:
     """Score the current run against gold links. Pairs that the user supplied are left out."""
     run, names = require_run(workspace), workspace.names
-    gold, findable = set(), set()
+    gold, findable, unclear = set(), set(), 0
     for row in read_table(
         path, Layout(pair_columns(names), ("source", "target")), workspace.config.seeds.encoding
     ):
         if row.fault:
             raise ExonymError(f"{path}, line {row.line}: {row.fault}.")
         texts = row.cells["source"], row.cells["target"]
+        if any(len(index.resolve(text)) > 1 for index, text in zip(names, texts, strict=True)):
+            unclear += 1
+            continue
         source, target = (index.identify(text) for index, text in zip(names, texts, strict=True))
         gold.add((source or texts[0], target or texts[1]))
         if source and target:
             findable.add((source, target))
+    if unclear:
+        workspace.progress.warn(f"{path}: {unclear:,} rows name several entities and are left out. Use ids.")
     given = seeds_from(workspace.store, run.id, "file")
     if not findable - given:
         raise ExonymError(

@@ -185,6 +185,11 @@ class Project:
         with self._session() as workspace:
             return reviewing.export_decisions(workspace, Path(file))
 
+    def export_graph(self, language: str, file: PathLike) -> int:
+        """Write a graph as it stands in Neo4j, edits included, as .nt or .tsv."""
+        with self._session() as workspace:
+            return exports.export_graph(workspace, language, Path(file))
+
     def export_corpus(self, folder: PathLike, *, repeat: int | None = None) -> int:
         """Write the training pairs followed by the over-sampled pseudo pairs, and the dev set apart."""
         with self._session() as workspace:

@@ -85,10 +85,11 @@ def lexicon(workspace: Workspace, pairs: Sequence[Pair]) -> Lexicon:
 def write_back(workspace: Workspace, run: Run) -> None:
     """Let Neo4j catch up with Postgres. It is safe to repeat, so a crash between the two is soon mended."""
     pairs = accepted_pairs(workspace, run)
-    write_lines(workspace.pairs_digest, [fingerprint(run.id, pairs_fingerprint(pairs), _decided(pairs))])
+    record_pairs(workspace, run, pairs)
     distinct = {(pair.source_id, pair.target_id): pair for pair in pairs}
     write_pairs(workspace.graph_database, workspace.languages, run.id, list(distinct.values()))
 
 
-def _decided(pairs: Sequence[Pair]) -> list[str]:
-    return [pair.source for pair in pairs if pair.origin == "review"]
+def record_pairs(workspace: Workspace, run: Run, pairs: Sequence[Pair]) -> None:
+    decided = [(pair.source, pair.evidence) for pair in pairs if pair.origin == "review"]
+    write_lines(workspace.pairs_digest, [fingerprint(run.id, pairs_fingerprint(pairs), decided)])

@@ -30,18 +30,18 @@ def write_model(folder: Path, manifest: Manifest, weights: dict[str, Tensor], su
     write_manifest(folder, manifest)
 
 
-def open_engine(folder: Path, manifest: Manifest, beam: int, device: str, precision: str) -> NeuralEngine:
+def open_engine(folder: Path, manifest: Manifest, beam: int, device: str, compute_type: str) -> NeuralEngine:
     """On a CPU, CTranslate2 runs a Transformer's search. Torch runs every other."""
-    if precision not in ("float32", "int8"):
-        raise ExonymError(f'There is no precision "{precision}". Choose "float32" or "int8".')
-    chosen = choose_device("cpu" if device == "auto" and precision == "int8" else device)
+    if compute_type not in ("float32", "int8"):
+        raise ExonymError(f'There is no compute type "{compute_type}". Choose "float32" or "int8".')
+    chosen = choose_device("cpu" if device == "auto" and compute_type == "int8" else device)
     network, subwords = read_model(folder, manifest)
     network.to(chosen).eval()
     if isinstance(network, Transformer) and chosen.type == "cpu":
         from .serving import CompiledSearcher  # A machine that only trains need not have CTranslate2.
 
-        search = CompiledSearcher(network, beam, precision)
-    elif precision == "int8":
+        search = CompiledSearcher(network, beam, compute_type)
+    elif compute_type == "int8":
         raise ExonymError("Only a Transformer on a CPU can run in int8. Use float32.")
     else:
         search = TorchSearcher(network, beam)

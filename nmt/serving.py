@@ -21,9 +21,9 @@ _BATCH_TOKENS = 2048
 class CompiledSearcher:
     """CTranslate2 knows a subword by its id, written out, so that no text can pass for a control symbol."""
 
-    def __init__(self, model: Transformer, beam: int, precision: str) -> None:
+    def __init__(self, model: Transformer, beam: int, compute_type: str) -> None:
         self._beam, self._positions = beam, _positions(model)
-        self.translator = load_translator(model, precision)
+        self.translator = load_translator(model, compute_type)
 
     def __call__(self, sources: Sequence[Ids], starts: Sequence[Ids]) -> list[list[int]]:
         limits = [
@@ -48,17 +48,17 @@ class CompiledSearcher:
         ]
 
 
-def load_translator(model: Transformer, precision: str) -> Any:
+def load_translator(model: Transformer, compute_type: str) -> Any:
     """Convert a model, which takes a moment, so that a model folder need hold its weights only once."""
     spec = _spec(model)
     spec.validate()
-    spec.optimize(precision)
+    spec.optimize(compute_type)
     with tempfile.TemporaryDirectory() as folder:
         spec.save(folder)
         # A batch for each core beats all cores on one batch.
         return ctranslate2.Translator(
             folder,
-            compute_type=precision,
+            compute_type=compute_type,
             inter_threads=torch.get_num_threads(),
             intra_threads=1,
             max_queued_batches=-1,
@@ -114,4 +114,5 @@ def _fill(spec: Any, module: Any) -> None:
 
 
 def _array(tensor: torch.Tensor) -> Any:
-    return tensor.detach().numpy()
+    # A copy, because CTranslate2 quantises in place.
+    return tensor.detach().numpy().copy()

@@ -10,6 +10,7 @@ from ..core.annotation import Link, Sentence
 from ..core.errors import ExonymError
 from ..core.manifest import Engine, read_manifest
 from ..core.parallel import batched
+from ..core.progress import Progress
 from ..glossary.lexicon_files import LEXICON_FILE, read_lexicon, read_terms
 from ..glossary.linking import Linker
 from ..nmt.folder import open_engine
@@ -34,7 +35,7 @@ class Translator:
         glossary: str | PathLike[str] | None = None,
         beam: int = 4,
         device: Literal["auto", "cpu", "cuda"] = "auto",
-        precision: Literal["float32", "int8"] = "float32",
+        compute_type: Literal["float32", "int8"] = "float32",
     ) -> None:
         if beam < 1:
             raise ExonymError(f"The beam must be at least 1, not {beam}.")
@@ -47,14 +48,14 @@ class Translator:
                 raise ExonymError(
                     f"{path / LEXICON_FILE} is for other languages than the model. Export it again."
                 )
-            terms = read_terms(Path(glossary), languages) if glossary else []
+            terms = read_terms(Path(glossary), languages, Progress()) if glossary else []
             self._link = Linker(lexicon.with_terms(terms)).link
         elif glossary:
             raise ExonymError(
                 "This model has not learnt to copy names, so it cannot use a glossary. "
                 "Use the enhanced model, trained on `bootstrap` pairs with a `copy_share` above 0."
             )
-        self._engine: Engine = open_engine(path, self._manifest, beam, device, precision)
+        self._engine: Engine = open_engine(path, self._manifest, beam, device, compute_type)
 
     @property
     def source_language(self) -> str:

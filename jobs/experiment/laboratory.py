@@ -11,6 +11,7 @@ from ...core.fingerprints import fingerprint
 from ...evaluation.trials import Benchmark, Trial
 from ...nmt.checkpoint import read_position
 from ...nmt.settings import TrainingSettings
+from ...store.steps import step_fingerprint
 from ...store.trials import find_trial, store_trial
 from ..benchmarks import induced_names, translate_benchmarks
 from ..lessons import compose_lesson
@@ -30,13 +31,17 @@ class Laboratory:
         self._workspace, self._settings, self._benchmarks = workspace, settings, benchmarks
         self._teacher, self._shared = Teacher(workspace), workspace.config.experiment.shared
         decided = self._teacher.decided
-        self._inputs = fingerprint(inputs, decided.approved, sorted(decided.rejected), self._shared)
+        self._inputs = fingerprint(inputs, decided.approved, sorted(decided.rejected))
+        # A trunk takes only characters and relations from the graphs, so new pairs or reviews leave it be.
+        graphs = step_fingerprint(workspace.store, "graphs")
+        self._trunk_inputs = fingerprint(workspace.training_files, graphs, self._shared)
         self._folder = workspace.state / "experiment"
 
     def trial(self, system: System, choice: Choice) -> Trial:
         store, syllabus = self._workspace.store, syllabus_of(self._workspace, system, choice)
+        taught = syllabus and (syllabus, self._inputs, self._settings.copy_share)
         digest = fingerprint(
-            self._trunk_digest(system), system, syllabus, self._settings.copy_share, self._benchmarks
+            self._trunk_digest(system), self._steps(system), system, taught, self._benchmarks
         )
         if stored := find_trial(store, digest):
             self._workspace.progress.skip(f"Train {system.name}")
@@ -87,7 +92,7 @@ class Laboratory:
         return max(shared + 1, round(shared / self._shared))
 
     def _trunk_digest(self, system: System) -> str:
-        return fingerprint(self._inputs, replace(self._settings_of(system), copy_share=0).learning())
+        return fingerprint(self._trunk_inputs, replace(self._settings_of(system), copy_share=0).learning())
 
     def _settings_of(self, system: System) -> TrainingSettings:
         constraint = system.relation_constraint

@@ -36,7 +36,7 @@ def run_experiment(workspace: Workspace, minutes: float | None, workers: int | N
     workspace.services.ray()
     from .laboratory import Laboratory  # Ray may be imported only once it is set up.
 
-    translated = [dev, *(test for test in benchmarks if test.title != "dev")] if published else benchmarks
+    translated = [dev, *(test for test in benchmarks if test.title != "dev")]
     laboratory = Laboratory(workspace, inputs, settings, translated)
     choice, sweeps = _middle(workspace), []
     if published:

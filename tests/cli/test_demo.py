@@ -71,6 +71,11 @@ def test_an_exported_model_translates_a_line_for_a_line_without_its_project(demo
         name_accuracy(outputs, [line.split("\t")[1] for line in read_lines(folder / "cldr/names.tsv")]) > 0.8
     )
 
+    (tmp_path / "site").mkdir()
+    (tmp_path / "site/manifest.json").write_text("{}")
+    with pytest.raises(ExonymError, match="not a model folder"):
+        Project(folder).export_model(tmp_path / "site")
+
     glossary = tmp_path / "model/glossary.json"
     entries = glossary.read_text()
     glossary.write_text(entries[:100])
@@ -106,3 +111,11 @@ def test_a_review_takes_effect_without_retraining(demo, tmp_path):
     project = Project(folder)
     assert list(project.translator().translate([f"Where is {name}?"])) == ["Где находится Нигдения?"]
     assert not project.status()["transformer_enhanced_model"]["stale"]
+
+
+def test_translating_warns_of_a_graph_that_has_changed(demo):
+    graph = next((demo[0] / "cldr").glob("en.*"))
+    graph.write_text(graph.read_text() + "\n")
+    for _ in range(2):
+        with pytest.warns(UserWarning, match="`exonym induce` brings it up to date"):
+            Project(demo[0]).translator()

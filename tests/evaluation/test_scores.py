@@ -48,3 +48,4 @@ def test_only_a_steady_difference_is_significant():
     assert p_value(references, worse, references, "en") < 0.01
     assert p_value([references[0], *worse[1:]], [*worse[:-1], references[-1]], references, "en") > 0.3
     assert p_value(worse, worse, references, "en") == 1
+    assert p_value([line.upper() for line in worse], worse, references, "en") == 1

@@ -1,15 +1,20 @@
+import json
+from dataclasses import replace
+
 import pytest
 
 from exonym import ExonymError
 from exonym.core.annotation import Copy
 from exonym.core.evidence import Rendering, Usage
-from exonym.core.progress import Step
+from exonym.core.progress import Progress, Step
 from exonym.corpus.convention import observe_convention
+from exonym.corpus.inflection import Inflection, learn_inflection
+from exonym.corpus.tokens import Tokeniser
 from exonym.glossary.claims import gather_claims
 from exonym.glossary.examples import annotate
-from exonym.glossary.lexicon import build_lexicon
+from exonym.glossary.lexicon import Sense, Term, build_lexicon
 from exonym.glossary.lexicon_files import read_lexicon, read_terms, write_lexicon
-from exonym.glossary.linking import Linker
+from exonym.glossary.linking import Linker, target_name
 
 USAGES = {
     "china": Usage("china", 3649, 1, [Rendering("中国", 3000), Rendering("中華人民共和国", 128)]),
@@ -29,7 +34,7 @@ def linked(lexicon, line):
 
 
 @pytest.mark.parametrize(
-    ("line", "names"),
+    ("line", "expected"),
     [
         ("He went to China and Idaho.", {"China": "中国", "Idaho": "アイダホ州"}),
         ("HE WENT TO IDAHO.", {"IDAHO": "アイダホ州"}),
@@ -41,8 +46,14 @@ def linked(lexicon, line):
         ("He met Mr Idaho Jones in Chinatown.", {}),
     ],
 )
-def test_which_mentions_are_entities(lexicon, line, names):
-    assert linked(lexicon, line) == names
+def test_which_mentions_are_entities(lexicon, line, expected):
+    assert linked(lexicon, line) == expected
+
+
+@pytest.mark.parametrize(("mentions", "applied"), [(3, True), (300, False)])
+def test_a_familiar_name_that_is_often_translated_otherwise_is_left_to_the_model(lexicon, mentions, applied):
+    term = Term("Nara", (Sense("nara", "奈良", attested=2 * mentions // 3),), mentions, case=1)
+    assert bool(linked(replace(lexicon, terms={"nara": term}), "in Nara")) == applied
 
 
 def test_a_users_terms_win_but_not_over_an_ordinary_word(lexicon):
@@ -73,4 +84,51 @@ def test_a_stored_glossary_comes_back_whole_and_a_newer_one_is_refused(lexicon, 
 def test_a_file_without_terms_is_an_error(tmp_path):
     (tmp_path / "terms.tsv").write_text("source\ttarget\n")
     with pytest.raises(ExonymError, match=r"terms\.tsv"):
-        read_terms(tmp_path / "terms.tsv", ("en", "ja"))
+        read_terms(tmp_path / "terms.tsv", ("en", "ja"), Progress())
+
+
+def test_a_users_term_is_found_inside_a_name_that_gets_no_link(lexicon):
+    lexicon = lexicon.with_terms([("Gem", "宝石")])
+    assert linked(lexicon, "in Gem County") == {"Gem County": "ジェム郡"}
+    unpaired = Term("Gem County", (Sense("gem"),))
+    lexicon = replace(lexicon, terms=lexicon.terms | {"gem county": unpaired})
+    assert linked(lexicon, "in Gem County, China") == {"Gem": "宝石", "China": "中国"}
+
+
+@pytest.mark.parametrize(
+    ("target", "written", "right"),
+    [
+        ("İzmir", "İzmir", True),
+        ("İzmir", "İzmiru", True),
+        ("iPhone", "IPHONE", False),
+        ("kladivo", "Kladivo", True),
+        ("Finsko", "finsko", False),
+        ("Finsko", "Finsku", True),
+    ],
+)
+def test_which_spellings_of_a_name_are_right(target, written, right):
+    inflection = Inflection((("", "u"), ("o", "u")))
+    name = target_name(target, observe_convention(Tokeniser("cs"), ["Ano."]), inflection)
+    assert name.is_written_as(written) == right
+
+
+@pytest.mark.parametrize(("changed", "changes"), [(1, ()), (9, (("", "n"),))])
+def test_a_language_inflects_only_if_names_are_often_changed(changed, changes):
+    spellings = {name: {name: 9, f"{name}n": changed} for name in ("korea", "russia", "india")}
+    assert learn_inflection(spellings).changes == changes
+
+
+def test_format_1_is_read_as_it_was_written(tmp_path):
+    sense = {"source_id": "s", "target": "Finland", "target_id": "t", "origin": "induced", "confidence": 0.9}
+    sense |= {"prominence": 3.0, "attested": 1, "cues": ["helsinky"]}
+    term = {"text": "Finsko", "senses": [sense], "mentions": 1, "case": 1.0, "decided": False}
+    convention = {"tokeniser": {"language": "en"}, "segmented": False, "escaped": False, "lower_case": False}
+    glossary = {"languages": ["cs", "en"], "convention": convention, "terms": {"finsko": term}}
+    stored = {
+        "format": 1,
+        "glossary": glossary | {"inflections": [{"changes": [["o", "u"]]}, {"changes": []}]},
+    }
+    (path := tmp_path / "glossary.json").write_text(json.dumps(stored))
+    assert linked(read_lexicon(path), "ve Finsku") == {"Finsku": " Finland"}
+    write_lexicon(path, read_lexicon(path))
+    assert json.loads(path.read_text()) == stored

@@ -1,4 +1,5 @@
 import csv
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -7,7 +8,9 @@ from hypothesis import strategies as st
 from exonym.core.errors import ExonymError
 from exonym.core.pairs import Pair
 from exonym.core.progress import Step
+from exonym.glossary.claims import gather_claims
 from exonym.glossary.decisions import Review, overrule, standing, verdicts
+from exonym.glossary.entries import build_glossary
 from exonym.glossary.review_files import read_review_file, write_review_file
 from exonym.glossary.spreadsheets import is_formula, protect, unprotect
 
@@ -131,3 +134,51 @@ def test_a_rejection_by_name_reaches_every_bearer_and_no_other_translation(tmp_p
 def test_a_review_file_without_its_decisions_approves_nothing(tmp_path, names):
     with pytest.raises(ExonymError, match="no `decision` column"):
         by_name(tmp_path, names, "source,target,mine,source_id,target_id\nJazz,ジャズ,no,<jazz>,<JAZZ>\n")
+
+
+def glossary_after(history, pairs, names):
+    step, pairs = Step(""), overrule(pairs, verdicts(standing(history), names))
+    return {e.source: e.target for e in build_glossary(gather_claims(pairs, names, ({}, {}), step), step)}
+
+
+@pytest.mark.parametrize(
+    ("review", "titan"),
+    [
+        (Review("accepted", "god", "GOD", "Titan", "ティーターン"), "タイタン"),
+        (Review("corrected", "god", "GOD", "Titan", "ティーターン", "ティーターン"), "ティーターン"),
+    ],
+)
+def test_only_a_correction_takes_a_name_from_its_better_known_bearer(pairs, names, review, titan):
+    assert glossary_after([review], pairs, names)["Titan"] == titan
+
+
+@pytest.mark.parametrize(
+    ("row", "entries"),
+    [
+        ("Gem State,宝石の州", {"Gem State": "宝石の州", "Idaho": "アイダホ州"}),
+        ("IDAHO,芋", {"IDAHO": "芋", "Gem State": "アイダホ州"}),
+        ("the 90s,'90s", {"the 90s": "'90s"}),
+    ],
+)
+def test_a_term_changes_only_its_own_entry(tmp_path, pairs, names, row, entries):
+    history = by_name(tmp_path, names, row)
+    assert glossary_after(history, pairs, names).items() >= entries.items()
+    assert outcome(history, pairs, names)["idaho"] == ("IDAHO", "アイダホ州", "induced")
+
+
+def test_a_deprecated_term_leaves_the_preferred_one(tmp_path, names):
+    history = by_name(tmp_path, names, "en,ja,status\nlaptop,ノート,preferred\nlaptop,ラップ,deprecated\n")
+    assert glossary_after(history, [], names) == {"laptop": "ノート"}
+
+
+@pytest.mark.parametrize(
+    "stored",
+    [
+        Review("corrected", "", "", "Acme", "", "アクメ"),
+        Review("corrected", "jazz", "JAZZ", "Jazz", "ジャズ", "ヂャズ"),
+    ],
+)
+def test_an_exported_correction_can_be_rejected(tmp_path, names, stored):
+    write_review_file(path := tmp_path / "decisions.csv", [(replace(stored, decision="rejected"), None, "")])
+    history = [stored, *read_review_file(path, names, "utf-8", Step(""), {stored})]
+    assert glossary_after(history, [], names) == {}

@@ -207,3 +207,16 @@ def test_a_marked_sample_gives_a_precision(project, tmp_path):
     project.review(tmp_path / "sample.csv")
     (scores,) = json.loads(json.dumps(project.evaluate()))
     assert scores["low"] < scores["precision"] == 0.75 < scores["high"]
+
+
+def test_an_exported_graph_has_the_edits_made_in_cypher(project, tmp_path):
+    project.load()
+    project.cypher("MATCH (n {project: $project, id: 'Milan'}) SET n.aliases = ['Milano']")
+    assert project.export_graph("en", tmp_path / "out.tsv") == 7 + 11 + 1
+    assert any(
+        line.startswith("Milan") and line.endswith("\tMilano") for line in read_lines(tmp_path / "out.tsv")
+    )
+    with pytest.raises(ExonymError, match="one of this project's inputs"):
+        project.export_graph("en", tmp_path / "en.tsv")
+    with pytest.raises(ExonymError, match="needs IRIs"):
+        project.export_graph("en", tmp_path / "out.nt")

@@ -31,7 +31,7 @@ PAIRS = [Example(line, line.upper()) for line in [*LINES[:200], "a " * 80]]
 PSEUDO = [Example(line, line.upper()) for line in LINES[200:240]]
 DEV = [Example(line, line.upper()) for line in LINES[240:]]
 SETTINGS = TrainingSettings(
-    "tiny", minutes=None, steps=24, device="cpu", batch_tokens=128, learning_rate=1e-3
+    preset="tiny", minutes=None, steps=24, device="cpu", batch_tokens=128, learning_rate=1e-3
 )
 
 

@@ -22,10 +22,10 @@ def sources(prepared):
     return prepared[0].encode(["a", "b c", "h g f e", "a a b b c c", "d e", "f", "c h a", "g g"])
 
 
-@pytest.mark.parametrize(("precision", "tolerance"), [("float32", 1e-4), ("int8", 0.3)])
-def test_ctranslate2_gives_the_probabilities_that_torch_does(model, sources, precision, tolerance):
+@pytest.mark.parametrize(("compute_type", "tolerance"), [("float32", 1e-4), ("int8", 0.3)])
+def test_ctranslate2_gives_the_probabilities_that_torch_does(model, sources, compute_type, tolerance):
     source, target = sources[3], sources[2][:-1]
-    (scored,) = load_translator(model, precision).score_batch(
+    (scored,) = load_translator(model, compute_type).score_batch(
         [list(map(str, source))], [list(map(str, target))]
     )
     steps = model.logits(model(torch.tensor([source]), torch.tensor([[START, *target]])))[0].log_softmax(-1)

@@ -60,9 +60,9 @@ def edit_manifest(folder, **changes):
     path.write_text(json.dumps(json.loads(path.read_text()) | changes))
 
 
-@pytest.mark.parametrize(("beam", "precision"), [(1, "float32"), (4, "float32"), (4, "int8")])
-def test_the_model_has_learnt_to_copy(folder, beam, precision):
-    outputs = Translator(folder, beam=beam, precision=precision).translate(UNSEEN)
+@pytest.mark.parametrize(("beam", "compute_type"), [(1, "float32"), (4, "float32"), (4, "int8")])
+def test_the_model_has_learnt_to_copy(folder, beam, compute_type):
+    outputs = Translator(folder, beam=beam, compute_type=compute_type).translate(UNSEEN)
     assert sum(output == line.upper() for output, line in zip(outputs, UNSEEN, strict=True)) >= 38
 
 
@@ -98,8 +98,8 @@ def test_wrong_arguments_fail_at_once(folder):
         Translator(folder, beam=0)
     with pytest.raises(ExonymError, match='no device "tpu"'):
         Translator(folder, device="tpu")
-    with pytest.raises(ExonymError, match='no precision "int4"'):
-        Translator(folder, precision="int4")
+    with pytest.raises(ExonymError, match='no compute type "int4"'):
+        Translator(folder, compute_type="int4")
     with pytest.raises(ExonymError, match="not learnt to copy names"):
         Translator(folder, glossary="terms.tsv")
 
