@@ -21,6 +21,7 @@ _SETTLED = 0.03  # The change in the expected number of pairs, as a share of it,
 # While the pairs grow faster than this a round, most single entities are just not reached yet. The odds
 # that an entity has no counterpart cannot be read off them, and are held down.
 _SURGE, _SURGING_ODDS = 0.15, 0.5
+_SURE = 0.9
 
 
 @dataclass(frozen=True)
@@ -37,16 +38,18 @@ def bootstrap(ways: Sequence[Direction], known: Known, step: Step, map: Map) -> 
     degrees = [np.diff(way.held["neighbours"][0].indptr) for way in ways]
     shape = len(degrees[0]), len(degrees[1])
     beliefs = Beliefs(shape, *pair_ends(known.seeds), known.probability, known.probability)
-    scorer, most_odds, number, expected = Scorer(), _SURGING_ODDS, 0, 0.0
+    scorer, most_odds, number, expected, sure = Scorer(), _SURGING_ODDS, 0, 0.0, 0
     while True:
-        number, before = number + 1, expected
+        number, before, sure_before = number + 1, expected, sure
         judge = Judge(gather(ways, beliefs, known.seeds, map), known, shape, scorer)
         beliefs = judge.carry_over(beliefs) if number > 1 else judge.believe()
         for _ in range(_REFITS):
             beliefs = judge.refit(beliefs, degrees, most_odds)
-        expected = float(beliefs.probability.sum())
+        expected, sure = float(beliefs.probability.sum()), int(np.sum(beliefs.probability > _SURE))
         step.note = f"round {number}: about {expected:,.0f} pairs"
-        if (most_odds == np.inf and abs(expected - before) <= _SETTLED * before) or number == _MOST_ROUNDS:
+        # From few seeds, sure pairs take the place of vague ones for a while before the total moves.
+        settled = abs(expected - before) <= _SETTLED * before and sure <= sure_before * (1 + _SURGE)
+        if (most_odds == np.inf and settled) or number == _MOST_ROUNDS:
             return Round(number, judge.candidates, judge.log_odds, beliefs)
         if most_odds < np.inf and expected <= before * (1 + _SURGE):
             most_odds, expected = np.inf, 0  # The counts before and after this are not comparable.
