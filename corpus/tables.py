@@ -102,6 +102,8 @@ def _records(path: Path, encoding: str) -> Iterator[tuple[int, list[str]]]:
     lines = read_lines(path, encoding)
     top = list(islice(lines, 2 * _HEADER_WITHIN))
     delimiter = _delimiter(top) if file_format(path) == ".csv" else "\t"
+    if len(top) == 1 and sum(delimiter in part for part in _QUOTED.sub("", top[0]).split("\r")) > 1:
+        raise ExonymError(f"{path}: its rows end in CR alone. Save it with LF or CRLF line endings.")
     lines = chain(top, lines)
     records = _tab_separated(lines) if delimiter == "\t" else _quoted(path, lines, delimiter)
     return ((line, [cell.strip() for cell in cells]) for line, cells in records)

@@ -2,11 +2,12 @@
 
 import shutil
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
+from ..core.atomic import replacing
 from ..core.errors import ExonymError
 from ..core.manifest import read_manifest
 from ..core.pairs import Pair
@@ -103,7 +104,9 @@ def export_model(model: Model, folder: Path, glossary_only: bool) -> int:
     if not glossary_only:
         if not manifest and folder.exists() and any(folder.iterdir()):
             raise ExonymError(f"{folder} is not empty, and is not a model folder. Export to a new folder.")
-        shutil.copytree(require_model(model), folder, dirs_exist_ok=True)
+        with ExitStack() as copies:  # An earlier export stays whole until every file has been copied.
+            for file in require_model(model).iterdir():
+                shutil.copyfile(file, copies.enter_context(replacing(folder / file.name)))
         return (
             translated_terms(read_lexicon(folder / LEXICON_FILE)) if read_manifest(folder).takes_names else 0
         )

@@ -89,6 +89,13 @@ def test_tables_as_people_save_them(tmp_path, name, text, cells):
     assert not any(row.fault for row in rows)
 
 
+@pytest.mark.parametrize(("name", "text"), [("t.csv", "left,right\ra,b\r"), ("t.tsv", "a\tb\rc\td")])
+def test_a_table_with_classic_mac_line_endings_is_not_taken_for_one_row(tmp_path, name, text):
+    (tmp_path / name).write_bytes(text.encode())
+    with pytest.raises(ExonymError, match="CR alone"):
+        list(read_table(tmp_path / name, Layout({"left": ["left"], "right": ["right"]}, ("left",))))
+
+
 def test_an_unclosed_quote_does_not_swallow_the_rows_below(tmp_path):
     with pytest.raises(ExonymError, match="line 2: a quoted cell is not closed"):
         corpus(tmp_path, 'a,b\n"c,d\ne,f\n', suffix=".csv")
