@@ -17,6 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..core.parallel import Map
+from ..core.progress import Step
 from . import gibbs
 from .encoding import Side
 from .gibbs import LONGEST
@@ -36,12 +37,16 @@ def alignable(source: Side, target: Side) -> NDArray[np.bool_]:
     return (lengths.min(axis=0) > 0) & (lengths.max(axis=0) <= LONGEST)
 
 
-def align_words(source: Side, target: Side, seed: int = 0, cpus: int = 1, map: Map = map) -> Alignment:
+def align_words(
+    source: Side, target: Side, seed: int = 0, cpus: int = 1, map: Map = map, step: Step | None = None
+) -> Alignment:
     """Align in both directions at once, each on half of the CPUs: first apart, then in agreement."""
-    sides = source, target
+    sides, schedule, step = (source, target), _schedule(len(source)), step or Step("")
+    step.total = sum(len(stages) for stages in schedule)
     links = [np.full(len(side.tokens), -1, np.int16) for side in sides]
-    for phase, stages in enumerate(_schedule(len(source))):
+    for phase, stages in enumerate(schedule):
         links = list(map(partial(_sweep, sides, links, stages, (seed, phase), max(1, cpus // 2)), (0, 1)))
+        step.done += len(stages)
     return Alignment(*links)
 
 

@@ -45,10 +45,8 @@ def analyse_corpus(workspace: Workspace) -> str:
 
     lines = np.array([pair.line for pair in read_sentences(store, "train")])
     source, target = (_find_mentions(workspace, side, keys[side], size) for side in (0, 1))
-    with progress.step("Align words", 2) as step:
-        alignment = align_words(
-            source, target, seed, cpus(), lambda f, items: step.track(workspace.map(f, items))
-        )
+    with progress.step("Align words") as step:
+        alignment = align_words(source, target, seed, cpus(), workspace.map, step)
         links = symmetrise(source, target, alignment)
         step.count("links", len(links.points))
         step.count("pairs too long to align", int(np.sum(~alignable(source, target))))

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from exonym.core.progress import Step
 from exonym.corpus.alignment import Alignment, align_words
 from exonym.corpus.encoding import concatenate, encode
 from exonym.corpus.gibbs import LONGEST
@@ -31,7 +32,9 @@ def reversed_corpus():
 
 def test_a_known_alignment_is_recovered(reversed_corpus):
     source, target, truth = reversed_corpus
-    assert np.mean(align_words(source, target).of_source == truth) > 0.99
+    step = Step("")
+    assert np.mean(align_words(source, target, step=step).of_source == truth) > 0.99
+    assert step.done == step.total
 
 
 def test_the_result_depends_on_the_seed_and_not_on_the_threads():
