@@ -65,7 +65,8 @@ def read_manifest(folder: Path) -> Manifest:
     if isinstance(stored.get("format"), int) and stored["format"] > FORMAT:
         raise newer_model(folder, f"format {stored['format']}")
     hints = get_type_hints(Manifest)
-    stored = {f.name: f.default for f in fields(Manifest) if f.name != "format"} | stored
+    defaults: dict[str, Any] = {f.name: f.default for f in fields(Manifest) if f.name != "format"}
+    stored = defaults | stored
     for name, hint in hints.items():
         if not isinstance(stored.get(name), (int, float) if hint is float else get_origin(hint) or hint):
             raise damaged_model(folder / MANIFEST_FILE, f"`{name}` is missing or has the wrong type")

@@ -20,7 +20,7 @@ class Linker:
         decided = [key for key, term in lexicon.terms.items() if term.decided]
         self._keys = list(dict.fromkeys([*decided, *lexicon.terms]))
         self._finder = MentionFinder(self._keys, self._tokeniser, lexicon.inflections[0])
-        self._decided = decided and MentionFinder(decided, self._tokeniser, lexicon.inflections[0])
+        self._decided = MentionFinder(decided, self._tokeniser, lexicon.inflections[0]) if decided else None
         self._names: dict[str, Name] = {}
 
     def link(self, text: str, unlikely: bool = False) -> Sentence:

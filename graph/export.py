@@ -23,14 +23,15 @@ def write_graph(path: Path, graph: Graph) -> int:
     if file_format(path) == ".nt":
         return write_lines(path, (_triple(path, statement) for statement in statements))
     if file_format(path) == ".tsv":
-        rows = chain([Statement._fields], statements)
-        return write_lines(path, (tsv_line(row[:3]) for row in rows)) - 1  # pyright: ignore[reportArgumentType]
+        rows = chain([Statement._fields[:3]], (statement[:3] for statement in statements))
+        return write_lines(path, map(tsv_line, rows)) - 1
     raise ExonymError(f"{path}: a graph is written as .nt or .tsv.")
 
 
 def _statements(graph: Graph) -> Iterator[Statement]:
     name, alias = GraphSettings().name_predicates[0], GraphSettings().alias_predicates[0]
-    for head, relation, tail in graph.triples.tolist():
+    triples: list[list[int]] = graph.triples.tolist()
+    for head, relation, tail in triples:
         yield Statement(graph.entities[head].id, graph.relations[relation], graph.entities[tail].id)
     for entity in graph.entities:
         labels = [(name, entity.title)] * bool(entity.name) + [(alias, text) for text in entity.aliases]
