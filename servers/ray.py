@@ -144,8 +144,10 @@ def ray_map(function: Callable[[T], R], items: Iterable[T], /) -> Iterator[R]:
         while pending:
             yield _oldest(pending)
     finally:
-        if attached():
-            for reference in pending:
+        if attached() and pending:
+            # Ray aborts this process if a task is cancelled while its result is being recorded.
+            _, unfinished = ray.wait(list(pending), num_returns=len(pending), timeout=0, fetch_local=False)
+            for reference in unfinished:
                 # Compiled code does not notice a polite request, and would keep its CPU.
                 ray.cancel(reference, force=True)
 
