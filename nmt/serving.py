@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from typing import Any
 
 import ctranslate2
+import numpy as np
 import torch
 from ctranslate2.specs import TransformerSpec
+from ctranslate2.specs.model_spec import visit_spec
 from torch import nn
 
 from .batches import batches_by_length
@@ -51,8 +53,10 @@ class CompiledSearcher:
 def load_translator(model: Transformer, compute_type: str) -> Any:
     """Convert a model, which takes a moment, so that a model folder need hold its weights only once."""
     spec = _spec(model)
+    if compute_type == "int8":
+        visit_spec(spec, _quantise)
     spec.validate()
-    spec.optimize(compute_type)
+    spec.optimize()
     with tempfile.TemporaryDirectory() as folder:
         spec.save(folder)
         # A batch for each core beats all cores on one batch.
@@ -63,6 +67,14 @@ def load_translator(model: Transformer, compute_type: str) -> Any:
             intra_threads=1,
             max_queued_batches=-1,
         )
+
+
+def _quantise(layer: Any, name: str, weights: Any) -> None:
+    """Use only 7 bits. A processor without VNNI adds pairs of products in 16, which 8 would overflow."""
+    if name.endswith("/weight"):
+        largest = np.abs(weights).max(axis=1)
+        layer.weight_scale = 63 / np.where(largest > 0, largest, 63)
+        layer.weight = np.rint(weights * layer.weight_scale[:, None]).astype(np.int8)
 
 
 def _positions(model: Transformer) -> int:
@@ -114,5 +126,4 @@ def _fill(spec: Any, module: Any) -> None:
 
 
 def _array(tensor: torch.Tensor) -> Any:
-    # A copy, because CTranslate2 quantises in place.
-    return tensor.detach().numpy().copy()
+    return tensor.detach().numpy()
