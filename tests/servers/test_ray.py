@@ -136,6 +136,14 @@ def test_tasks_are_cancelled_when_the_consumer_stops(ray_started):
     assert time.monotonic() - began < 30
 
 
+def test_a_task_that_has_failed_is_not_cancelled(ray_started, monkeypatch):
+    cancelled = []
+    monkeypatch.setattr("ray.cancel", lambda reference, force: cancelled.append(reference))
+    with pytest.raises(ValueError, match="invalid literal"):
+        list(ray_map(int, ["x"]))
+    assert not cancelled
+
+
 def test_a_ray_that_was_already_attached_is_left_running(ray_started, open_services):
     with open_services() as services:
         services.ray()
