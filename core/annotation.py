@@ -25,6 +25,11 @@ class Name:
         text = text.strip()
         return any(re.fullmatch(self.pattern, first + text[1:]) for first in (text[:1], text[:1].lower()))
 
+    def form_ending_like(self, text: str) -> str:
+        """Return the form that has the ending of a misspelt copy, or else the dictionary form."""
+        forms = (self.stem + text[start:] for start in range(len(text) if self.stem != self.text else 0))
+        return next(filter(self.is_written_as, forms), self.text)
+
 
 @dataclass(frozen=True, slots=True)
 class Link:

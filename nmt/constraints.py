@@ -45,7 +45,8 @@ def mend(ids: Sequence[int], names: Sequence[Name], subwords: Subwords) -> Draft
             name = max(ranks, key=ranks.__getitem__)
             # The network has decided whether a space comes first: after a bracket none does.
             spaced = texts[place].startswith(" ") or not texts[place]
-            (parts[place],) = subwords.encode_parts([[name.text if spaced else name.text.lstrip()]])
+            form = name.form_ending_like(texts[place])
+            (parts[place],) = subwords.encode_parts([[form if spaced else form.lstrip()]])
             written[name] += 1
     return Draft(join_at_names(parts), [name for name in wanted if not written[name]])
 

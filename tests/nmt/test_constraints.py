@@ -50,6 +50,8 @@ def test_a_name_is_shown_beside_its_mention_and_marked_in_the_target():
         ("[ Wien] und[ Wien]", [name(" Bonn"), name(" Wien")], "Wien und Bonn", []),
         (" in[ Wien] und] [", [name(" Wien"), name(" Bonn")], "in Wien und ", [name(" Bonn")]),
         (" v[ Praze]", [PRAGUE], "v Praze", []),
+        (" v[ Plze]", [PRAGUE], "v Praze", []),
+        (" v[ Plzni]", [PRAGUE], "v Praha", []),
         (" [大連市]市に住む", [name("大連市")], "大連市に住む", []),
         (" [大連市]市長", [name("大連市")], "大連市市長", []),
     ],
