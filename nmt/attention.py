@@ -6,6 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import scaled_dot_product_attention
 
+from .packing import Packing
+
 
 @dataclass
 class KeysAndValues:
@@ -30,17 +32,18 @@ class SelfAttention(nn.Module):
         self.output = nn.Linear(width, width)
 
     def forward(
-        self, states: Tensor, mask: Tensor | None = None, past: KeysAndValues | None = None
+        self, states: Tensor, packing: Packing, mask: Tensor | None = None, past: KeysAndValues | None = None
     ) -> Tensor:
-        """Attend within `states` (rows, length, width): where `mask` allows, or else only backwards.
+        """Attend within each sentence: where `mask` allows, or else only backwards.
 
         With `past`, `states` holds one new position, which is appended to it.
         """
-        queries, keys, values = _split_heads(self.query_key_value(states), 3, self.heads)
+        queries, keys, values = _split_heads(packing.unpack(self.query_key_value(states)), 3, self.heads)
         if past is not None:
             past.append(keys, values)
             keys, values = past.keys, past.values
-        return self.output(_attend(queries, keys, values, mask, causal=mask is None and past is None))
+        attended = _attend(queries, keys, values, mask, causal=mask is None and past is None)
+        return self.output(packing.pack(attended))
 
 
 class CrossAttention(nn.Module):
@@ -51,15 +54,15 @@ class CrossAttention(nn.Module):
         self.key_value = nn.Linear(width, 2 * width)
         self.output = nn.Linear(width, width)
 
-    def project(self, encoded: Tensor) -> KeysAndValues:
-        return KeysAndValues(*_split_heads(self.key_value(encoded), 2, self.heads))
+    def project(self, encoded: Tensor, packing: Packing) -> KeysAndValues:
+        return KeysAndValues(*_split_heads(packing.unpack(self.key_value(encoded)), 2, self.heads))
 
-    def forward(self, states: Tensor, source: KeysAndValues, mask: Tensor) -> Tensor:
-        """Attend from `states` (sentences × beam, length, width) to each sentence's source."""
+    def forward(self, states: Tensor, packing: Packing, source: KeysAndValues, mask: Tensor) -> Tensor:
+        """Attend from `states`, unpacked (sentences × beam, length, width), to each sentence's source."""
+        fused = packing.unpack(self.query(states))
         # A sentence's hypotheses act as further queries, so its source is never copied for each.
-        grouped = states.reshape(len(mask), -1, states.size(-1))
-        (queries,) = _split_heads(self.query(grouped), 1, self.heads)
-        return self.output(_attend(queries, source.keys, source.values, mask)).view_as(states)
+        (queries,) = _split_heads(fused.view(len(mask), -1, fused.size(-1)), 1, self.heads)
+        return self.output(packing.pack(_attend(queries, source.keys, source.values, mask).view_as(fused)))
 
 
 def _split_heads(fused: Tensor, parts: int, heads: int) -> list[Tensor]:

@@ -28,7 +28,7 @@ class Batch:
 
 def make_batch(pairs: Pairs, rows: np.ndarray, device: torch.device) -> Batch:
     target = pairs.target.padded(rows)
-    previous = np.roll(target, 1, axis=1)
+    previous = np.where(target == PAD, PAD, np.roll(target, 1, axis=1))
     previous[:, 0] = START
     places = np.flatnonzero(target != PAD)
     arrays = (pairs.source.padded(rows), previous, places, target.ravel()[places])

@@ -4,6 +4,7 @@ from torch import Tensor, nn
 
 from .attention import CrossAttention, KeysAndValues, SelfAttention
 from .dropout import Dropout
+from .packing import Packing
 from .presets import Architecture
 
 
@@ -14,7 +15,7 @@ class FeedForward(nn.Module):
         self.output = nn.Linear(inner_width, width)
 
     def forward(self, states: Tensor) -> Tensor:
-        return self.output(self.inner(states).relu())
+        return self.output(self.inner(states).relu_())
 
 
 class EncoderLayer(nn.Module):
@@ -26,8 +27,8 @@ class EncoderLayer(nn.Module):
         self.feed_forward = FeedForward(shape.width, shape.feed_forward)
         self.dropout = Dropout(dropout)
 
-    def forward(self, states: Tensor, mask: Tensor) -> Tensor:
-        states = states + self.dropout(self.self_attention(self.self_attention_norm(states), mask))
+    def forward(self, states: Tensor, packing: Packing, mask: Tensor) -> Tensor:
+        states = states + self.dropout(self.self_attention(self.self_attention_norm(states), packing, mask))
         return states + self.dropout(self.feed_forward(self.feed_forward_norm(states)))
 
 
@@ -43,8 +44,15 @@ class DecoderLayer(nn.Module):
         self.dropout = Dropout(dropout)
 
     def forward(
-        self, states: Tensor, source: KeysAndValues, mask: Tensor, past: KeysAndValues | None = None
+        self,
+        states: Tensor,
+        packing: Packing,
+        source: KeysAndValues,
+        mask: Tensor,
+        past: KeysAndValues | None = None,
     ) -> Tensor:
-        states = states + self.dropout(self.self_attention(self.self_attention_norm(states), past=past))
-        states = states + self.dropout(self.cross_attention(self.cross_attention_norm(states), source, mask))
+        attended = self.self_attention(self.self_attention_norm(states), packing, past=past)
+        states = states + self.dropout(attended)
+        attended = self.cross_attention(self.cross_attention_norm(states), packing, source, mask)
+        states = states + self.dropout(attended)
         return states + self.dropout(self.feed_forward(self.feed_forward_norm(states)))

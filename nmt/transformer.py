@@ -7,6 +7,7 @@ from .attention import KeysAndValues
 from .dropout import Dropout
 from .layers import DecoderLayer, EncoderLayer
 from .network import Decoding, Network
+from .packing import Packing
 from .presets import Architecture
 from .subwords import PAD
 
@@ -29,23 +30,24 @@ class Transformer(Network):
 
     def forward(self, source: Tensor, previous: Tensor) -> Tensor:
         projections, mask = self.encode(source)
-        states = self.embed(previous)
+        packing = Packing(previous)
+        states = packing.pack(self.embed(previous))
         for layer, projection in zip(self.decoder, projections, strict=True):
-            states = layer(states, projection, mask)
-        return self.decoder_norm(states)
+            states = layer(states, packing, projection, mask)
+        return packing.unpack(self.decoder_norm(states))
 
     def start(self, source: Tensor) -> Decoding:
         return _CachedDecoding(self, source)
 
     def encode(self, source: Tensor) -> tuple[list[KeysAndValues], Tensor]:
         """The source as each decoder layer attends to it, and its mask (rows, 1, 1, source length)."""
-        mask = (source != PAD)[:, None, None, :]
-        states = self.embed(source)
+        mask, packing = (source != PAD)[:, None, None, :], Packing(source)
+        states = packing.pack(self.embed(source))
         for layer in self.encoder:
-            states = layer(states, mask)
+            states = layer(states, packing, mask)
         states = self.encoder_norm(states)
         decoder = (layer for layer in self.decoder if isinstance(layer, DecoderLayer))
-        return [layer.cross_attention.project(states) for layer in decoder], mask
+        return [layer.cross_attention.project(states, packing) for layer in decoder], mask
 
     def embed(self, tokens: Tensor, first_position: int = 0) -> Tensor:
         positions = torch.arange(first_position, first_position + tokens.size(1), device=tokens.device)
@@ -73,7 +75,7 @@ class _CachedDecoding:
             self._pasts = [KeysAndValues(nothing, nothing) for _ in model.decoder]
         states = model.embed(tokens.reshape(-1, 1), first_position=self._pasts[0].keys.size(2))
         for layer, projection, past in zip(model.decoder, self._projections, self._pasts, strict=True):
-            states = layer(states, projection, self._mask, past)
+            states = layer(states, Packing(), projection, self._mask, past)
         return model.decoder_norm(states).view(*tokens.shape, -1)
 
     def keep_hypotheses(self, rows: Tensor) -> None:
