@@ -58,4 +58,9 @@ def _read_table(path: Path, languages: Sequence[str], encoding: str) -> Iterator
         source, target = (row.cells[side].replace("\n", " ") for side in layout.required)
         if row.fault and source and target:
             raise ExonymError(f"{path}, line {row.line}: {row.fault}.")
+        if not target and source.count('"') % 2 and '"' in (source[0], source[-1]):
+            raise ExonymError(
+                f"{path}, line {row.line}: this looks like part of a quoted cell with a line break in it. "
+                "Remove the break, or save the file as CSV."
+            )
         yield SentencePair(row.line, source, target)

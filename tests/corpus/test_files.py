@@ -105,3 +105,9 @@ def test_two_varieties_of_one_language_get_their_own_columns(tmp_path):
     (tmp_path / "t.tsv").write_text("zh-TW\tzh-CN\n軟體\t软件\n")
     (pair,) = read_pairs([tmp_path / "t.tsv"], ("zh-CN", "zh-TW"), "utf-8", Step(""))
     assert (pair.source, pair.target) == ("软件", "軟體")
+
+
+@pytest.mark.parametrize(("text", "line"), [('"a\nb"\tc\n', 1), ('a\t"b\nc"\n', 2)])
+def test_a_tsv_cell_with_a_line_break_is_refused(tmp_path, text, line):
+    with pytest.raises(ExonymError, match=f"line {line}: this looks like part of a quoted cell"):
+        corpus(tmp_path, text, suffix=".tsv")
