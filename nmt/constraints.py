@@ -31,6 +31,9 @@ def mend(ids: Sequence[int], names: Sequence[Name], subwords: Subwords) -> Draft
     texts, wanted = [subwords.decode_part(part) for part in parts], Counter(names)
     written, spare = Counter[Name](), []
     for place in range(1, len(parts), 2):
+        if names[0].text.startswith(" ") and texts[place - 1][-1:].isalnum() and texts[place][:1].isalnum():
+            texts[place] = " " + texts[place]
+            (parts[place],) = subwords.encode_parts([[texts[place]]])
         fitting = [name for name in wanted - written if name.is_written_as(texts[place])]
         written.update(fitting[:1])
         spare += [] if fitting else [place]

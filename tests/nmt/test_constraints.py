@@ -45,6 +45,7 @@ def test_a_name_is_shown_beside_its_mention_and_marked_in_the_target():
         (" in[ Köln]", [name(" Köln")], "in Köln", []),
         (" in[ Kölnn].", [name(" Köln")], "in Köln.", []),
         (" ([Kön])", [name(" Köln")], "(Köln)", []),
+        (" in[Köln]", [name(" Köln")], "in Köln", []),
         (" in Köln", [name(" Köln")], "in Köln", []),
         ("[ Wienn] und[ Bon]", [name(" Bonn"), name(" Wien")], "Wien und Bonn", []),
         ("[ Wien] und[ Wien]", [name(" Bonn"), name(" Wien")], "Wien und Bonn", []),
