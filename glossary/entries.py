@@ -67,6 +67,10 @@ def settle(key: str, claims: Claims) -> Entry | str:
     best = max(rivals, key=strength)
     ordinary = usage.case < 0 or (not usage.case and usage.mentions >= _ATTESTED)
     if ordinary and support(best) < _USUAL * usage.mentions:
+        # Many languages write "Thai Baht" in lower case, and the aligner may link only "baht".
+        parts = (n for text, n in counts.items() if any(f" {text} " in f" {k} " for k in best.target_keys))
+        if " " in key and sum(parts) >= _USUAL * usage.mentions:
+            return entry(best, best.target)
         return "left out as ordinary words"
     if counts and best.pair.origin != "review":
         ((usual, count),) = counts.most_common(1)

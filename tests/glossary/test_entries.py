@@ -5,8 +5,10 @@ from translate.storage.tbx import tbxfile
 from translate.storage.tmx import tmxfile
 
 from exonym.core.evidence import Rendering, Usage
+from exonym.core.graphs import Entity, Graph, split_qualifier
 from exonym.core.pairs import Pair
 from exonym.core.progress import Step
+from exonym.corpus.names import index_names
 from exonym.glossary.claims import gather_claims
 from exonym.glossary.entries import Entry, build_glossary
 from exonym.glossary.formats import write_glossary
@@ -40,6 +42,21 @@ def test_one_sound_translation_for_each_term(pairs, names):
         "left out as ordinary words": 1,
         "left out for a better known bearer that has no pair": 1,
     }
+
+
+@pytest.mark.parametrize(("rendering", "expected"), [("бат", ["тайский бат"]), ("деньги", [])])
+def test_a_lower_case_name_of_several_words_stays_if_part_of_it_is_attested(rendering, expected):
+    sides = ("en", "Thai Baht"), ("ru", "тайский бат")
+    names = [index_names(Graph(code, [Entity(code, name)], [], None)) for code, name in sides]
+    usages = {"thai baht": Usage("thai baht", 8, -1, [Rendering(rendering, 5)])}
+    pair = Pair("en", "ru", "Thai Baht", "тайский бат", "induced", 0.9)
+    entries = build_glossary(gather_claims([pair], names, (usages, {}), Step("")), Step(""))
+    assert [entry.target for entry in entries] == expected
+
+
+def test_a_disambiguator_may_hold_brackets():
+    assert split_qualifier("Pinocchio (f(x) 專輯)") == ("Pinocchio", "f(x) 專輯")
+    assert split_qualifier("f(x)") == ("f(x)", "")
 
 
 def test_a_decision_beats_the_corpus_and_the_better_known_bearer(pairs, names):
