@@ -24,7 +24,7 @@ def show_lookup(entities: Sequence[Row]) -> None:
     for number, entity in enumerate(entities):
         seen = "in the corpus" if entity["in_corpus"] else "not in the corpus"
         print("\n" * bool(number) + f"{entity['name']} ({entity['language']}, {seen})  {entity['id']}")
-        rows = [["  aliases", "; ".join(entity["aliases"])]]
+        rows = [["  aliases", "; ".join(entity["aliases"])], ["  glossary", entity["glossary"]]]
         for partner in entity["partners"]:
             rows += _partner_rows(partner)
         if not entity["partners"]:

@@ -26,7 +26,7 @@ def file_format(path: Path) -> str:
 def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
     """Stream a file's lines without their endings. Only LF or CRLF ends a line."""
     codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
-    remedy = 'Save it as UTF-8, or name its encoding in the `encoding` setting ("shift_jis", "utf-16").'
+    remedy = 'Save it as UTF-8, or name its encoding ("shift_jis") in the `encoding` setting or flag.'
     try:
         with xopen(path, "rt", encoding=codec, errors="surrogateescape", newline="\n", threads=0) as file:
             for number, line in enumerate(file, start=1):

@@ -24,6 +24,7 @@ from .augmentation import augment
 from .config import override
 from .models import Model, require_model
 from .results import accepted_pairs, current_verdicts, glossary, lexicon, require_run
+from .reviewing import spare_review_file
 from .workspace import Workspace
 
 _PAIR_COLUMNS = ("source_id", "target_id", "source", "target", "confidence", "origin")
@@ -47,6 +48,7 @@ def export_pairs(workspace: Workspace, path: Path) -> int:
 
 
 def export_glossary(workspace: Workspace, path: Path, reviewed_only: bool) -> int:
+    spare_review_file(workspace, path)
     if reviewed_only:
         pairs = current_verdicts(workspace).approved
     else:

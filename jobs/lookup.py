@@ -7,11 +7,14 @@ from typing import Any
 from ..core.errors import ExonymError
 from ..core.graphs import Entity
 from ..core.pairs import Pair
+from ..core.progress import Step
+from ..glossary.claims import Claims
+from ..glossary.entries import Entry, settle
 from ..store import tables
 from ..store.evidence import mentioned_entities, read_translations
 from ..store.runs import Run, read_ranking
 from ..store.vectors import Role, nearest
-from .results import all_pairs, require_run
+from .results import all_pairs, claims_of, require_run
 from .workspace import Workspace
 
 _SHOWN = 5
@@ -23,14 +26,26 @@ def lookup(workspace: Workspace, name: str) -> list[Row]:
     """Describe every entity, of either graph, that has this id or name."""
     run, names = require_run(workspace), workspace.names
     found = [(side, index.graph.entities[n]) for side, index in enumerate(names) for n in index.resolve(name)]
+    pairs = all_pairs(workspace, run, evidence=True)
+    claims = claims_of(workspace, [pair for pair in pairs if pair.accepted], Step(""))
     if not found:
+        if entry := _entry(claims, name):
+            raise ExonymError(f"No entity is called {name!r}, but the glossary has the term: {entry}")
         every = {entity.name.casefold(): entity.name for index in names for entity in index.graph.entities}
         close = " or ".join(repr(every[match]) for match in get_close_matches(name.casefold(), every))
         raise ExonymError(f"No entity is called {name!r}." + (f" Did you mean {close}?" if close else ""))
-    pairs = all_pairs(workspace, run, evidence=True)
     return [
-        _describe(workspace, run, pairs, *item) for item in sorted(found, key=lambda item: -item[1].degree)
+        _describe(workspace, run, pairs, side, entity)
+        | {"glossary": None if side else _entry(claims, names[0].term(entity.name))}
+        for side, entity in sorted(found, key=lambda item: -item[1].degree)
     ]
+
+
+def _entry(claims: Claims, term: str) -> str | None:
+    """Say what the glossary does with a source term that some pair claims."""
+    key = claims.names[0].tokeniser.key(term)
+    outcome = settle(key, claims) if key in claims.by_term else None
+    return f"{outcome.source} → {outcome.target}" if isinstance(outcome, Entry) else outcome
 
 
 def _describe(workspace: Workspace, run: Run, pairs: Sequence[Pair], side: int, entity: Entity) -> Row:

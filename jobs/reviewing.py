@@ -64,6 +64,14 @@ def take_review(workspace: Workspace, path: Path, encoding: str) -> dict[str, in
     return step.counts
 
 
+def spare_review_file(workspace: Workspace, path: Path) -> None:
+    """Refuse to let another kind of export replace a review file that is still being marked."""
+    if path.is_file():
+        with path.open("rb") as file:
+            if b"decision" in (header := file.readline()) and b"correction" in header:
+                _refuse_to_lose_marks(workspace, path)
+
+
 def _certainty(pair: Pair) -> float:
     return abs(pair.confidence - 0.5) if pair.confidence is not None else -(pair.distance or 0)
 
@@ -76,8 +84,8 @@ def _note(workspace: Workspace, pair: Pair, blind: bool) -> str:
         [f"{ends[0].title} = {ends[1].title}?"] if any(end.qualifier or not end.name for end in ends) else []
     )
     neighbours: Sequence[Sequence[str]] = pair.evidence.get("neighbours", ())
-    if neighbours:
-        parts.append("Linked to " + "; ".join(source.find(s).title for s, _ in neighbours[:3]) + ".")
+    if linked := [entity.title for s, _ in neighbours if (entity := source.find(s)).name]:
+        parts.append(f"Linked to {'; '.join(linked[:3])}.")
     if not blind:
         parts.append("In use." if pair.accepted else "Not in use unless you accept it.")
     return " ".join(parts)

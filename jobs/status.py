@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ..glossary.decisions import standing
 from ..store.reviews import read_reviews
 from ..store.runs import Run, current_run
 from ..store.steps import step_counts
@@ -28,7 +29,7 @@ def status(workspace: Workspace) -> dict[str, Any]:
         "graphs": step_counts(store, "graphs"),
         "corpus": step_counts(store, "corpus") | step_counts(store, "analysis"),
         "run": run and summarise_run(workspace, run) | {"stale": is_stale(workspace, run)},
-        "reviews": {"decisions": len(read_reviews(store))},
+        "reviews": {"decisions": len(standing(read_reviews(store)))},
         "pseudo_pairs": step_counts(store, "pseudo pairs"),
         **{
             f"{model.engine}_{model.name}_model": {

@@ -45,6 +45,7 @@ def test_an_induction_reaches_postgres_neo4j_and_lookup(project, tmp_path, recor
     assert (partner["name"], partner["neighbours"]) == ("Nuremberg", [["Germany", "Deutschland"]])
     assert entity["nearest_in_other_graph"][0]["name"] == "Nuremberg"
     assert project.lookup("Cologne")[0]["partners"][0]["aligned_in_corpus"] >= 4
+    assert project.lookup("Cologne")[0]["glossary"] == "Cologne → Köln"
     assert "too little evidence" in recorder.warnings[0]
     with pytest.raises(ExonymError, match="Did you mean 'Cologne'"):
         project.lookup("Colonge")
@@ -176,8 +177,9 @@ def test_reviews_apply_at_once_outlive_later_runs_and_can_be_moved(project, tmp_
         "Milan": {"decision": "rejected"},
     }
     mark(path, lambda row: marks.get(row["source"], {}))
-    with pytest.raises(ExonymError, match="marks that are not stored"):
-        project.export_review(path)
+    for export in (project.export_review, project.export_glossary):
+        with pytest.raises(ExonymError, match="marks that are not stored"):
+            export(path)
     assert project.review(path)["rejected"] == 1
     check()
     assert project.induce(precision=0.7)["run"] == 2
@@ -186,6 +188,7 @@ def test_reviews_apply_at_once_outlive_later_runs_and_can_be_moved(project, tmp_
     project.export_glossary(tmp_path / "glossary.tsv", reviewed_only=True)
     assert list(read_lines(tmp_path / "glossary.tsv")) == ["Cologne\tKölle", "Vienna\tVienna"]
     assert project.export_decisions(tmp_path / "decisions.csv") == 3
+    assert project.status()["reviews"] == {"decisions": 3}
     assert project.review(tmp_path / "decisions.csv") == {"already known": 3}
 
 
@@ -197,6 +200,8 @@ def test_a_termbase_gives_seeds_and_glossary_entries(project, tmp_path):
     assert project._progress.steps["Gather seeds"].counts["from review"] == 1
     project.export_glossary(tmp_path / "glossary.tsv")
     assert {"Acme\tAkme", "Cologne\tKöln"} <= set(read_lines(tmp_path / "glossary.tsv"))
+    with pytest.raises(ExonymError, match="the glossary has the term: Acme → Akme"):
+        project.lookup("Acme")
 
 
 def test_a_marked_sample_gives_a_precision(project, tmp_path):
