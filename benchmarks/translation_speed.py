@@ -1,6 +1,7 @@
 """Lines a second with names, beside bare CTranslate2 with the same weights, beam and cores.
 
-Bare is SentencePiece and `translate_batch` on the whole file, with no linking, annotation or constraint.
+Bare is SentencePiece and `translate_batch` on the whole file, with no linking, annotation or constraint. It
+gets Exonym's limit on an output's length, without which a model that repeats itself would slow it far more.
 Loading is not timed. Lines too long for the model are left out, since only Exonym would split them.
 """
 
@@ -13,6 +14,7 @@ from pathlib import Path
 from exonym import Translator
 from exonym.core.manifest import read_manifest
 from exonym.corpus.files import read_lines
+from exonym.nmt.batches import batches_by_length
 from exonym.nmt.folder import read_model
 from exonym.nmt.search import longest_output
 from exonym.nmt.serving import load_translator
@@ -25,10 +27,13 @@ BATCHES = (256, 512, 1024)
 
 def bare(translator: object, subwords: Subwords, batch: int, lines: list[str]) -> list[str]:
     sources = [list(map(str, ids)) for ids in subwords.encode(lines)]
-    limit = longest_output(max(map(len, sources)))
-    results = translator.translate_batch(
-        sources, max_batch_size=batch, batch_type="tokens", beam_size=BEAM, max_decoding_length=limit
-    )
+    pending = []
+    for rows in reversed(batches_by_length(list(map(len, sources)), batch)):
+        limit = longest_output(len(sources[rows[-1]]))
+        pending += translator.translate_batch(
+            [sources[row] for row in rows], asynchronous=True, beam_size=BEAM, max_decoding_length=limit
+        )
+    results = (result.result() for result in pending)
     return [subwords.decode(list(map(int, result.hypotheses[0]))) for result in results]
 
 
