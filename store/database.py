@@ -76,7 +76,10 @@ class Database:
 
     def close(self) -> None:
         """Give the connection back as it came."""
-        if not self.driver.closed:
+        if self.driver.closed:
+            if not self.connection.closed:
+                self.connection.invalidate()  # Or SQLAlchemy tries a rollback, and prints its failure.
+        else:
             self.connection.close()
             self.driver.autocommit = True
             self.driver.execute("RESET search_path")

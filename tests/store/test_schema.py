@@ -14,17 +14,17 @@ from exonym.store.tables import metadata
 
 @pytest.fixture
 def connect(shared_servers):
-    project, drivers = uuid.uuid4().hex, []
+    project, databases = uuid.uuid4().hex, []
 
     def connect():
-        drivers.append(psycopg.connect(shared_servers["postgres"], autocommit=True))
-        database = Database(drivers[-1], project)
-        upgrade(database, project)
-        return database
+        databases.append(Database(psycopg.connect(shared_servers["postgres"], autocommit=True), project))
+        upgrade(databases[-1], project)
+        return databases[-1]
 
     yield connect
-    for driver in drivers:
-        driver.close()
+    for database in databases:
+        database.driver.close()
+        database.close()
 
 
 def test_the_migrations_build_the_tables_that_the_code_uses(connect):
