@@ -57,16 +57,19 @@ def load_translator(model: Transformer, compute_type: str) -> Any:
         visit_spec(spec, _quantise)
     spec.validate()
     spec.optimize()
+    threads = torch.get_num_threads()
     with tempfile.TemporaryDirectory() as folder:
         spec.save(folder)
         # A batch for each core beats all cores on one batch.
-        return ctranslate2.Translator(
+        translator = ctranslate2.Translator(
             folder,
             compute_type=compute_type,
-            inter_threads=torch.get_num_threads(),
+            inter_threads=threads,
             intra_threads=1,
             max_queued_batches=-1,
         )
+    torch.set_num_threads(threads)  # Loading sets OpenMP's count, which torch shares, to `intra_threads`.
+    return translator
 
 
 def _quantise(layer: Any, name: str, weights: Any) -> None:

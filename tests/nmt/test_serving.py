@@ -46,3 +46,10 @@ def test_an_output_starts_as_it_is_forced_to(model, sources):
     forced, free = search(sources[:2], [start, []])
     assert forced[: len(start)] == start
     assert [free] == search(sources[1:2], [[]])
+
+
+def test_loading_leaves_the_threads_to_torch_and_to_the_next_model(shape):
+    torch.set_num_threads(2)
+    loaded = [load_translator(Transformer(shape, 24), "float32") for _ in range(2)]
+    assert [translator.num_translators for translator in loaded] == [2, 2]
+    assert torch.get_num_threads() == 2
