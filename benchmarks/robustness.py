@@ -14,10 +14,12 @@ from exonym.core.graphs import Graph
 from exonym.core.pairs import Seed
 from exonym.core.progress import Step
 from exonym.evaluation.pairs import score_links
+from exonym.induction.bootstrap.acceptance import rank
 from exonym.induction.bootstrap.beliefs import match
 from exonym.induction.bootstrap.known import Known
 from exonym.induction.bootstrap.method import Clues, conclude, directions
 from exonym.induction.bootstrap.rounds import Round, bootstrap
+from exonym.induction.bootstrap.views import profile_graphs
 
 ASKED = (0.8, 0.9, 0.97)
 CASES = {
@@ -43,12 +45,12 @@ def restricted_hits(graphs: Sequence[Graph], last: Round, test: Collection[Link]
 
 def measure(graphs: Sequence[Graph], gold: set[Link], given: Sequence[Link], names: bool) -> list[str]:
     clues = Clues([Seed(graphs[0].index[s], graphs[1].index[t], 1.0, "file") for s, t in given])
-    ways = directions(graphs, clues, names)
+    ways = directions(profile_graphs(graphs, names, map))
     last = bootstrap(ways, Known.of(clues.seeds, ()), Step(""), map)
     findable = {(s, t) for s, t in gold if s in graphs[0].index and t in graphs[1].index} - set(given)
     cells = []
     for precision in ASKED:
-        outcome = conclude(graphs, clues, ways, last, precision)
+        outcome = conclude(graphs, clues, ways, last, rank(last.beliefs, last.log_odds), precision)
         pairs = {(pair.source_id, pair.target_id) for pair in outcome.pairs if pair.accepted}
         ranking = {
             entity.id: [graphs[1].entities[t].id for t in ranked if t >= 0]

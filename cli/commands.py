@@ -22,6 +22,10 @@ def execute(given: Namespace) -> None:
     if given.command == "translate":
         _translate(given)
         return
+    if given.command == "schedule":
+        for result in _open(given.project).schedule(given.cron):
+            print(json.dumps(result) if given.json else output.one_line(result), flush=True)
+        return
     result = _result(given)
     if given.json:
         print(json.dumps(result, ensure_ascii=False, indent=2))
@@ -54,7 +58,11 @@ def _result(given: Namespace) -> Any:
             return project.induce(method=given.method, precision=given.precision)
         case "train":
             return project.train(
-                engine=given.engine, baseline=given.baseline, minutes=given.minutes, workers=given.workers
+                engine=given.engine,
+                baseline=given.baseline,
+                minutes=given.minutes,
+                workers=given.workers,
+                restart=given.restart,
             )
         case "review":
             return project.review(given.file, encoding=given.encoding)
@@ -64,6 +72,8 @@ def _result(given: Namespace) -> Any:
             return project.lookup(given.name)
         case "cypher":
             return project.cypher(given.query)
+        case "runs":
+            return _runs(project, given)
         case "export":
             return {"path": given.path, "rows": _export(project, given)}
     return getattr(project, given.command)() or {}
@@ -76,6 +86,17 @@ def _init(given: Namespace) -> dict[str, str]:
     options = ("source_graph", "target_graph", "seeds", "train", "dev", "test")
     Project.init(given.folder, given.languages, **{name: getattr(given, name) for name in options})
     return {"config": str(Path(given.folder, CONFIG_FILE)), "next": output.command_in(given.folder, "run")}
+
+
+def _runs(project: "Project", given: Namespace) -> Any:
+    match given.action:
+        case "compare":
+            return project.compare_runs(given.earlier, given.later)
+        case "restore":
+            return project.restore_run(given.run)
+        case "prune":
+            return {"pruned_runs": project.prune_runs(keep=given.keep)}
+    return project.runs()
 
 
 def _export(project: "Project", given: Namespace) -> int:

@@ -1,5 +1,6 @@
 """The `exonym` program: one command in, an exit status out."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -10,6 +11,8 @@ from .parser import build_parser
 
 def main(arguments: Sequence[str] | None = None) -> int:
     parsed = build_parser().parse_args(arguments)
+    # A graph is millions of small objects without cycles, which Python would otherwise scan again and again.
+    gc.set_threshold(200_000)
     try:
         from .commands import execute
 

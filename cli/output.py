@@ -47,6 +47,10 @@ def show_demo(result: Row) -> None:
         print(f"  {command_in(result['folder'], *arguments)}")
 
 
+def one_line(result: Row) -> str:
+    return _cell(result)
+
+
 def command_in(folder: str, *arguments: str) -> str:
     return shlex.join(["exonym", "-C", folder, *arguments])
 

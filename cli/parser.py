@@ -1,6 +1,6 @@
 """The commands and their flags. Nothing heavy is imported here, so that `--help` answers at once."""
 
-from argparse import ArgumentParser
+from argparse import SUPPRESS, ArgumentParser
 from collections.abc import Callable
 from functools import partial
 from importlib.metadata import version
@@ -16,11 +16,13 @@ def build_parser() -> ArgumentParser:
         epilog="New here? Try `exonym demo`.",
         allow_abbrev=False,
     )
+    parser.set_defaults(json=False)
     parser.add_argument("-C", dest="project", metavar="DIR", default=".", help="the project (default: here)")
     parser.add_argument("--version", action="version", version=f"exonym {version('exonym')}")
     command = partial(_command, parser.add_subparsers(dest="command", metavar="COMMAND", required=True))
     _starting(command)
     _making(command)
+    _growing(command)
     _reading(command)
     export = command("export", "write results to files", json=False)
     _exports(partial(_command, export.add_subparsers(dest="what", metavar="WHAT", required=True)))
@@ -35,7 +37,7 @@ def _command(group: Any, name: str, summary: str, json: bool = True) -> Argument
         name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.", allow_abbrev=False
     )
     if json:
-        parser.add_argument("--json", action="store_true", help="print the result as JSON")
+        parser.add_argument("--json", action="store_true", default=SUPPRESS, help="print the result as JSON")
     return parser
 
 
@@ -62,6 +64,7 @@ def _making(command: Command) -> None:
     induce.add_argument("--precision", type=float, metavar="P", help="the share that should be right (0.9)")
     train = command("train", "train a translator, or go on with an interrupted training")
     _model(train)
+    train.add_argument("--restart", action="store_true", help="drop an interrupted training, and start again")
     experiment = command("experiment", "train and compare the published systems and ours")
     for parser in (run, train, experiment):
         parser.add_argument("--minutes", type=float, metavar="N", help="the time budget of a model")
@@ -69,6 +72,22 @@ def _making(command: Command) -> None:
     review = command("review", "take back a marked review file, or an approved termbase")
     review.add_argument("file", metavar="FILE", help=".csv, .tsv or .tbx")
     review.add_argument("--encoding", default="utf-8", help="default: utf-8")
+
+
+def _growing(command: Command) -> None:
+    command("refresh", "follow changes to the files and graphs, starting from the last run")
+    schedule = command("schedule", "refresh at set times, until stopped")
+    schedule.add_argument("cron", metavar="CRON", nargs="?", help='such as "0 3 * * *"; default: the setting')
+    runs = command("runs", "list, compare, restore or prune the runs")
+    action = partial(_command, runs.add_subparsers(dest="action", metavar="ACTION"))
+    action("list", "list the runs, as `exonym runs` does")
+    compare = action("compare", "list the pairs added, changed and withdrawn between two runs")
+    compare.add_argument("earlier", type=int, metavar="RUN")
+    compare.add_argument("later", type=int, metavar="LATER", nargs="?", help="default: the current run")
+    action("restore", "make an earlier run the current one").add_argument("run", type=int, metavar="RUN")
+    prune = action("prune", "delete old runs")
+    prune.add_argument("--keep", type=int, metavar="N", required=True, help="how many of the newest to keep")
+    command("reconcile", "go on after one of the two databases was restored or emptied alone")
 
 
 def _reading(command: Command) -> None:

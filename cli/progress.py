@@ -42,6 +42,9 @@ class TerminalProgress(Progress):
             self._say((f"· {title}: up to date", "dim"))
         self._shown.add(title)
 
+    def say(self, message: str) -> None:
+        self._say(message)
+
     def warn(self, message: str) -> None:
         self._say(("! ", "yellow"), message)
 

@@ -2,10 +2,12 @@
 
 import hashlib
 import json
+from collections.abc import Iterable
 from dataclasses import asdict, is_dataclass
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .errors import ExonymError
 
@@ -13,6 +15,11 @@ from .errors import ExonymError
 def fingerprint(*parts: object) -> str:
     """Digest JSON values, dataclasses, arrays, and the contents of files given as paths."""
     return hashlib.sha256(json.dumps(parts, default=_plain, sort_keys=True).encode()).hexdigest()[:20]
+
+
+def short_hashes(texts: Iterable[str]) -> NDArray[np.uint64]:
+    digests = (hashlib.blake2b(text.encode(), digest_size=8).digest() for text in texts)
+    return np.fromiter(map(int.from_bytes, digests), np.uint64)
 
 
 def _plain(value: object) -> object:

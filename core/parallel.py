@@ -1,6 +1,7 @@
 """How algorithms run in parallel without knowing who schedules them."""
 
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from typing import Protocol, TypeVar
 
@@ -12,6 +13,12 @@ class Map(Protocol):
     """Like the built-in `map`: lazy, and in order. Bind shared arrays with `functools.partial`."""
 
     def __call__(self, function: Callable[[T], R], items: Iterable[T], /) -> Iterator[R]: ...
+
+
+def thread_map(function: Callable[[T], R], items: Iterable[T], /) -> Iterator[R]:
+    """A `Map` for a few items, whose work lets go of the interpreter's lock."""
+    with ThreadPoolExecutor() as pool:
+        yield from pool.map(function, items)
 
 
 def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:

@@ -39,6 +39,9 @@ class Progress:
     def skip(self, title: str) -> None:
         """Say that a step is up to date."""
 
+    def say(self, message: str) -> None:
+        """Say something that needs no action."""
+
     def warn(self, message: str) -> None:
         """Say something that the user should act on."""
         warnings.warn(message, stacklevel=2)

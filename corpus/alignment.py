@@ -38,20 +38,33 @@ def alignable(source: Side, target: Side) -> NDArray[np.bool_]:
 
 
 def align_words(
-    source: Side, target: Side, seed: int = 0, cpus: int = 1, map: Map = map, step: Step | None = None
+    source: Side,
+    target: Side,
+    seed: int = 0,
+    cpus: int = 1,
+    map: Map = map,
+    step: Step | None = None,
+    start: Alignment | None = None,
+    free: NDArray[np.bool_] | None = None,
 ) -> Alignment:
-    """Align in both directions at once, each on half of the CPUs: first apart, then in agreement."""
+    """Align in both directions at once, each on half of the CPUs: first apart, then in agreement.
+
+    Sentences that are not `free` keep their links from `start`.
+    """
     sides, schedule, step = (source, target), _schedule(len(source)), step or Step("")
     step.total = sum(len(stages) for stages in schedule)
-    links = [np.full(len(side.tokens), -1, np.int16) for side in sides]
+    free = np.ones(len(source), np.bool_) if free is None else free
+    start = start or Alignment(*(np.full(len(side.tokens), -1, np.int16) for side in sides))
+    links, threads = [start.of_source, start.of_target], max(1, cpus // 2)
     for phase, stages in enumerate(schedule):
-        links = list(map(partial(_sweep, sides, links, stages, (seed, phase), max(1, cpus // 2)), (0, 1)))
+        links = list(map(partial(_sweep, sides, free, links, stages, (seed, phase), threads), (0, 1)))
         step.done += len(stages)
     return Alignment(*links)
 
 
 def _sweep(
     sides: tuple[Side, Side],
+    free: NDArray[np.bool_],
     earlier: Sequence[NDArray[np.int16]],
     stages: Sequence[int],
     seed: tuple[int, int],
@@ -67,6 +80,7 @@ def _sweep(
         np.array(generated.offsets),
         alignable(*sides),
         reverse,
+        np.array(free),
     )
     words, generated_words = len(given.vocabulary), len(generated.vocabulary)
     index = gibbs.index_occurrences(text, np.array(generated.tokens), links, generated_words, words)

@@ -31,6 +31,8 @@ class Text(NamedTuple):
     usable: NDArray[np.bool_]
     reverse: NDArray[np.int16]
     """(given tokens,) their links in the other direction."""
+    free: NDArray[np.bool_]
+    """(sentences,) whose links may change. The others only lend their counts."""
 
 
 class Occurrences(NamedTuple):
@@ -128,7 +130,7 @@ def resample(
 
     Slices and signed indices are avoided: Numba counts references to the one and wraps the other.
     """
-    _, given_offsets, generated_offsets, _, reverse = text
+    _, given_offsets, generated_offsets, _, reverse, free = text
     starts, sentences, positions, linked_word = index
     gain, cells, jumps = model.gain.ravel(), model.cells, model.jumps
     null, centre, final = len(model.gain) - 1, LONGEST + 1, len(sentences) - 1
@@ -138,6 +140,8 @@ def resample(
         for k in range(starts[2 * word], starts[2 * word + 2]):
             column[linked_word[k]] += 1
         for k in range(starts[2 * word + parity], starts[2 * word + parity + 1]):
+            if not free[sentences[k]]:
+                continue
             # A word's tokens are scattered over the corpus, and waiting for them would take most of the time.
             far, near = sentences[min(k + 2 * _AHEAD, final)], min(k + _AHEAD, final)
             prefetch(given_offsets, far)

@@ -6,6 +6,7 @@ from pathlib import Path
 from sys import intern
 
 from ..core.errors import ExonymError
+from ..core.fingerprints import fingerprint
 from ..core.graphs import SAME_AS, Entity, split_qualifier
 from ..core.languages import base_language
 from ..core.progress import Step
@@ -30,6 +31,13 @@ class Contents:
     """Every entity that the file mentions, with its facts."""
     titles: dict[str, str] = field(default_factory=dict)
     """What the readable ids spell."""
+
+    def __len__(self) -> int:
+        """The number of statements."""
+        return len(self.edges) + sum(map(len, self.facts.values()))
+
+    def fingerprint(self) -> str:
+        return fingerprint(sorted(self.edges), sorted((key, sorted(of)) for key, of in self.facts.items()))
 
 
 def read_contents(path: Path, language: str, settings: GraphSettings, step: Step) -> Contents:

@@ -3,29 +3,50 @@
 import gc
 import os
 import tempfile
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..core.graphs import Graph
 from .settings import EmbeddingSettings
 
 _LEAST_BATCHES = 20
 _LARGEST_BATCH = 4096
+_LEAST_KNOWN = 0.9  # The share of the triples whose entities and relation a warm start must know.
+_WARM_SAVING = 10
 
 
-def embed(settings: EmbeddingSettings, triples: NDArray[np.int32], entities: int) -> NDArray[np.float32]:
-    """Return (entities, dimension) vectors of unit length. An entity with no edges gets zeros."""
-    vectors = np.zeros((entities, settings.dimension), np.float32)
+@dataclass(frozen=True)
+class Parameters:
+    """All that a model has learnt, by the names of its entities and relations."""
+
+    entities: Sequence[str]
+    relations: Sequence[str]
+    arrays: Mapping[str, NDArray[np.float32]]
+
+
+def embed(
+    settings: EmbeddingSettings, graph: Graph, earlier: Parameters | None = None
+) -> tuple[NDArray[np.float32], Parameters | None]:
+    """Return (entities, dimension) vectors of unit length. An entity with no edges gets zeros.
+
+    From earlier parameters that know most of the entities, training takes a fraction of the epochs.
+    """
+    vectors, triples = np.zeros((len(graph), settings.dimension), np.float32), graph.triples
     connected, ends = np.unique(triples[:, ::2], return_inverse=True)
     if len(connected) < 2:
-        return vectors
+        return vectors, None
+    start = Parameters([graph.entities[number].id for number in connected], graph.relations, {})
     # PyKEEN makes its folders on import, by default in the user's home.
     with tempfile.TemporaryDirectory() as home:
         os.environ["PYKEEN_HOME"] = home
-        learned = _train(settings, np.column_stack([ends[:, 0], triples[:, 1], ends[:, 1]]))
+        model = _train(settings, np.column_stack([ends[:, 0], triples[:, 1], ends[:, 1]]), start, earlier)
+    learned = model.entity_representations[0]().detach().numpy()
     vectors[connected] = learned / np.linalg.norm(learned, axis=1, keepdims=True)
-    return vectors
+    return vectors, replace(start, arrays={name: p.detach().numpy() for name, p in model.named_parameters()})
 
 
 def build_model(settings: EmbeddingSettings, factory: Any) -> Any:
@@ -52,13 +73,17 @@ def build_model(settings: EmbeddingSettings, factory: Any) -> Any:
     return model
 
 
-def _train(settings: EmbeddingSettings, triples: NDArray[np.integer]) -> NDArray[np.float32]:
+def _train(
+    settings: EmbeddingSettings, triples: NDArray[np.integer], names: Parameters, earlier: Parameters | None
+) -> Any:
     import torch
     from pykeen.training import SLCWATrainingLoop
     from pykeen.triples import CoreTriplesFactory
 
     factory = CoreTriplesFactory.create(torch.from_numpy(triples.astype(np.int64)))
     model = build_model(settings, factory)
+    warm = earlier is not None and _carry_over(model, triples, names, earlier)
+    epochs = -(-settings.epochs // _WARM_SAVING) if warm else settings.epochs
     loop = SLCWATrainingLoop(
         model=model,
         triples_factory=factory,
@@ -69,7 +94,28 @@ def _train(settings: EmbeddingSettings, triples: NDArray[np.integer]) -> NDArray
     gc.freeze()  # PyKEEN collects garbage after every epoch, which would otherwise take half its time.
     try:
         batch_size = int(np.clip(len(triples) // _LEAST_BATCHES, 1, _LARGEST_BATCH))
-        loop.train(factory, settings.epochs, batch_size, use_tqdm=False, pin_memory=False)
+        loop.train(factory, epochs, batch_size, use_tqdm=False, pin_memory=False)
     finally:
         gc.unfreeze()
-    return model.entity_representations[0]().detach().numpy()
+    return model
+
+
+def _carry_over(model: Any, triples: NDArray[np.integer], names: Parameters, earlier: Parameters) -> bool:
+    """Copy in the earlier rows, unless too many are missing. A new entity starts amid its neighbours."""
+    entities, relations = (
+        np.array([places.get(name, -1) for name in now], int)
+        for now, then in ((names.entities, earlier.entities), (names.relations, earlier.relations))
+        for places in [{name: place for place, name in enumerate(then)}]
+    )
+    known = entities >= 0
+    if np.mean(known[triples[:, 0]] & known[triples[:, 2]] & (relations[triples[:, 1]] >= 0)) < _LEAST_KNOWN:
+        return False
+    edges = np.concatenate([triples[:, ::2], triples[:, ::-2]])
+    new, neighbour = edges[~known[edges[:, 0]] & known[edges[:, 1]]].T
+    for name, parameter in model.named_parameters():
+        values, rows = parameter.detach().numpy(), entities if name.startswith("entity") else relations
+        values[rows >= 0] = earlier.arrays[name][rows[rows >= 0]]
+        if rows is entities:
+            values[new] = 0
+            np.add.at(values, new, values[neighbour] / np.bincount(new)[new, None])
+    return True

@@ -11,18 +11,23 @@ from typing import Any
 from ..core.fingerprints import fingerprint
 from ..core.progress import Step
 from .contents import Contents, describe
-from .database import ENTITIES, GraphDatabase
+from .database import BY_ELEMENT, ENTITIES, GraphDatabase
 from .predicates import assign_types
 from .settings import GraphSettings
 
 _FILE = "(f:ExonymFile {project: $project, graph: $graph, path: $path})"
-_BY_ELEMENT = "MATCH ()-[r]->() WHERE elementId(r) = row.element "
 _LISTS = ("files", "fact_predicates", "fact_values", "fact_files")
 
 
 def loaded_files(database: GraphDatabase, graph: str) -> dict[str, str | None]:
     """Return each file's fingerprint when it was loaded, or None if its load did not finish."""
     query = "MATCH (f:ExonymFile {project: $project, graph: $graph}) RETURN f.path, f.fingerprint"
+    return dict(map(tuple, database.stream(query, graph=graph)))
+
+
+def loaded_sizes(database: GraphDatabase, graph: str) -> dict[str, int]:
+    """Return how many statements each file had when it was last loaded whole, or 0 if that is not known."""
+    query = "MATCH (f:ExonymFile {project: $project, graph: $graph}) RETURN f.path, coalesce(f.size, 0)"
     return dict(map(tuple, database.stream(query, graph=graph)))
 
 
@@ -44,7 +49,8 @@ def load_file(
     )
     _apply_edges(database, graph, path, contents, step)
     _delete_orphans(database, graph)
-    database.run(f"MATCH {_FILE} SET f.fingerprint = $digest", graph=graph, path=path, digest=digest)
+    loaded = {"fingerprint": digest, "size": len(contents)}
+    database.run(f"MATCH {_FILE} SET f += $loaded", graph=graph, path=path, loaded=loaded)
 
 
 def unload_file(database: GraphDatabase, graph: str, path: str, settings: GraphSettings, step: Step) -> None:
@@ -96,8 +102,8 @@ def _apply_edges(database: GraphDatabase, graph: str, path: str, contents: Conte
             now = _reasserted(files, path, edge in contents.edges)
             if now != files:
                 (changed if now else deleted).append({"element": element, "files": now})
-    database.for_each(changed, _BY_ELEMENT + "SET r.files = row.files")
-    database.for_each(deleted, _BY_ELEMENT + "DELETE r")
+    database.for_each(changed, BY_ELEMENT + "SET r.files = row.files")
+    database.for_each(deleted, BY_ELEMENT + "DELETE r")
 
     types = _relationship_types(database, graph, {predicate for _, predicate, _ in missing})
     step.done, step.total = 0, len(missing)

@@ -25,6 +25,25 @@ class GraphSettings:
 
 
 @dataclass(frozen=True)
+class NodeSettings:
+    """A graph that lives in Neo4j already: the nodes with any of the labels."""
+
+    labels: tuple[str, ...] = ()
+    name_property: str = "name"
+    id_property: str | None = None
+    """Without one, an entity's id is its node's element id, which a restore may change."""
+    alias_properties: tuple[str, ...] = ()
+    value_properties: tuple[str, ...] = ()
+    """Dates, codes and numbers that the other graph may share."""
+    relationships: tuple[str, ...] = ()
+    """The types to follow. By default, all."""
+
+    def __post_init__(self) -> None:
+        if any(not label or label.startswith("Exonym") for label in self.labels):
+            raise ValueError("a label must not be empty, or one of Exonym's own")
+
+
+@dataclass(frozen=True)
 class EmbeddingSettings:
     model: EmbeddingModel = "TransE"
     dimension: int = 100

@@ -1,45 +1,70 @@
 """Showing Postgres's results in Neo4j, where they can be queried beside the graphs."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, LiteralString
 
-from ..core.fingerprints import fingerprint
+from neo4j import Transaction
+
 from ..core.pairs import Pair
 from ..core.parallel import batched
-from .database import ENTITIES, GraphDatabase
+from .database import BY_ELEMENT, ENTITIES, GraphDatabase
+
+Rows = Sequence[Mapping[str, Any]]
+
+_MARK = "MATCH (n:ExonymEntity {project: $project, graph: row.graph, id: row.id}) SET n.in_corpus = row.value"
+_ADD = (
+    "MATCH (a:ExonymEntity {project: $project, graph: $source, id: row.source}) "
+    "MATCH (b:ExonymEntity {project: $project, graph: $target, id: row.target}) "
+    "CREATE (a)-[r:TRANSLATES_TO]->(b) SET r = row.properties"
+)
 
 
-def mark_in_corpus(database: GraphDatabase, graph: str, mentioned: Collection[str]) -> None:
-    """Set `in_corpus` on the K+D entities, and clear it on the K−D ones."""
+@dataclass(frozen=True)
+class Arrears:
+    """What Neo4j lacks: queries, each with the rows to run it on."""
+
+    work: Sequence[tuple[LiteralString, Rows]]
+    parameters: Mapping[str, str]
+
+    def __bool__(self) -> bool:
+        return any(rows for _, rows in self.work)
+
+    def settle(self, transaction: Transaction) -> None:
+        for query, rows in self.work:
+            for batch in batched(rows, 10_000):
+                transaction.run("UNWIND $rows AS row " + query, dict(self.parameters), rows=batch).consume()
+
+
+def find_arrears(
+    database: GraphDatabase, mentioned: Mapping[str, Collection[str]], run: int, pairs: Iterable[Pair]
+) -> Arrears:
+    """Compare Neo4j with these pairs, and with the K+D entities of the source and the target language."""
+    source, target = mentioned
+    wanted = {(p.source_id, p.target_id): _properties(p, run) for p in pairs if p.source_id and p.target_id}
+    changed, deleted = [], []
+    query = "MATCH (n)-[r:TRANSLATES_TO]->(m) WHERE r.run IS NOT NULL RETURN n.id, m.id, elementId(r), r {.*}"
+    for *ends, element, shown in database.stream(ENTITIES + query, graph=source):
+        if (properties := wanted.pop(tuple(ends), None)) is None:
+            deleted.append({"element": element})
+        elif properties != shown:
+            changed.append({"element": element, "properties": properties})
+    work: list[tuple[LiteralString, Rows]] = [
+        (BY_ELEMENT + "DELETE r", deleted),
+        (BY_ELEMENT + "SET r = row.properties", changed),
+        (_ADD, [{"source": s, "target": t, "properties": shown} for (s, t), shown in wanted.items()]),
+        *((_MARK, _marks(database, graph, ids)) for graph, ids in mentioned.items()),
+    ]
+    return Arrears(work, {"project": database.project, "source": source, "target": target})
+
+
+def _properties(pair: Pair, run: int) -> dict[str, Any]:
+    every = {"confidence": pair.confidence, "distance": pair.distance, "origin": pair.origin, "run": run}
+    return {name: value for name, value in every.items() if value is not None}
+
+
+def _marks(database: GraphDatabase, graph: str, mentioned: Collection[str]) -> Rows:
     marked = {key for (key,) in database.stream(ENTITIES + "AND n.in_corpus RETURN n.id", graph=graph)}
-    database.for_each(
-        ({"id": key, "value": key not in marked} for key in marked.symmetric_difference(mentioned)),
-        "MATCH (n:ExonymEntity {project: $project, graph: $graph, id: row.id}) SET n.in_corpus = row.value",
-        graph=graph,
-    )
-
-
-def write_pairs(database: GraphDatabase, languages: Sequence[str], run: int, pairs: Sequence[Pair]) -> None:
-    """Make the TRANSLATES_TO edges show these pairs, in one transaction, unless they already do."""
-    rows = [[p.source_id, p.target_id, p.confidence, p.distance, p.origin] for p in pairs]
-    parameters = {"project": database.project, "graph": languages[0], "target": languages[1], "run": run}
-    digest = fingerprint(run, rows)
-    query = "MATCH (p:ExonymProject {id: $project, pairs: $digest}) RETURN p.id"
-    if list(database.stream(query, digest=digest)):
-        return
-    with database.driver.session() as session, session.begin_transaction() as transaction:
-        transaction.run(
-            ENTITIES + "MATCH (n)-[r:TRANSLATES_TO]->() WHERE r.run IS NOT NULL DELETE r", parameters
-        )
-        for batch in batched(rows, 10_000):
-            transaction.run(
-                "UNWIND $rows AS row "
-                "MATCH (a:ExonymEntity {project: $project, graph: $graph, id: row[0]}) "
-                "MATCH (b:ExonymEntity {project: $project, graph: $target, id: row[1]}) "
-                "CREATE (a)-[:TRANSLATES_TO "
-                "{confidence: row[2], distance: row[3], origin: row[4], run: $run}]->(b)",
-                parameters,
-                rows=batch,
-            )
-        transaction.run(
-            "MATCH (p:ExonymProject {id: $project}) SET p.pairs = $digest", parameters, digest=digest
-        )
+    return [
+        {"graph": graph, "id": k, "value": k not in marked} for k in marked.symmetric_difference(mentioned)
+    ]

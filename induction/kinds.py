@@ -3,7 +3,6 @@
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from sklearn.preprocessing import normalize
 
 from ..core.graphs import Graph
 
@@ -17,6 +16,8 @@ def kind_vectors(graph: Graph) -> NDArray[np.float32]:
     An entity's roles are the ends of relations at which it stands. Each role is spread to those that
     usually come with it, so that a city with a `mayor` resembles a city that is a `birthPlace`.
     """
+    from sklearn.preprocessing import normalize  # It takes a second to import, and few commands need it.
+
     heads, relations, tails = graph.triples.T.astype(np.int64)
     _, objects, sizes = np.unique(relations * len(graph) + tails, return_inverse=True, return_counts=True)
     classes = sizes[objects] >= max(_CLASS_SIZE * len(graph), 3)

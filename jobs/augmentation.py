@@ -18,8 +18,9 @@ from ..store.steps import record_step, step_fingerprint
 from ..store.vectors import attach_spaces
 from .analysis import analyse_corpus
 from .embedding import Embedded, embed_graphs
-from .loading import conventions, stored_graphs
+from .loading import conventions
 from .results import accepted_pairs, glossary, pairs_fingerprint
+from .snapshots import stored_graphs
 from .workspace import Workspace
 
 _TITLE = "Generate pseudo pairs"

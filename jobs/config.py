@@ -16,7 +16,7 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError, with_config
 from ..core.checks import require_positive
 from ..core.errors import ExonymError
 from ..corpus.files import write_lines
-from ..graph.settings import EmbeddingSettings, GraphSettings
+from ..graph.settings import EmbeddingSettings, GraphSettings, NodeSettings
 from ..induction.settings import InductionSettings, PseudoSettings, SeedSettings
 from ..nmt.settings import TrainingSettings
 from ..servers.settings import ServerSettings
@@ -34,8 +34,6 @@ class GraphFiles(GraphSettings):
 
     def __post_init__(self) -> None:
         _require_encoding(self.encoding)
-        if bool(self.source) != bool(self.target):
-            raise ValueError("give both a source and a target graph, or neither")
 
 
 @dataclass(frozen=True)
@@ -68,12 +66,28 @@ class SeedFile(SeedSettings):
         _require_encoding(self.encoding)
 
 
+@dataclass(frozen=True)
+class RefreshSettings:
+    most_lost: float = 0.2
+    """The share of a graph, of the corpus or of the pairs that a refresh may lose."""
+    cron: str | None = None
+    keep_runs: int | None = None
+    """How many runs a refresh leaves. By default, all."""
+
+    def __post_init__(self) -> None:
+        require_positive(self, "keep_runs")
+        if not 0 <= self.most_lost <= 1:
+            raise ValueError(f"most_lost must be from 0 to 1, not {self.most_lost}")
+
+
 @with_config(ConfigDict(extra="forbid"))
 @dataclass(frozen=True)
 class Config:
     id: str
     languages: tuple[str, str]
     graphs: GraphFiles = field(default_factory=GraphFiles)
+    source_nodes: NodeSettings = field(default_factory=NodeSettings)
+    target_nodes: NodeSettings = field(default_factory=NodeSettings)
     corpus: CorpusFiles = field(default_factory=CorpusFiles)
     seeds: SeedFile = field(default_factory=SeedFile)
     embedding: EmbeddingSettings = field(default_factory=EmbeddingSettings)
@@ -81,6 +95,7 @@ class Config:
     pseudo_pairs: PseudoSettings = field(default_factory=PseudoSettings)
     training: TrainingSettings = field(default_factory=TrainingSettings)
     experiment: ExperimentSettings = field(default_factory=ExperimentSettings)
+    refresh: RefreshSettings = field(default_factory=RefreshSettings)
     servers: ServerSettings = field(default_factory=ServerSettings)
 
     def __post_init__(self) -> None:
@@ -91,6 +106,12 @@ class Config:
                 raise ValueError(f"{code!r} is not a language code such as en, ja or zh-CN")
         if len({code.lower() for code in self.languages}) < 2:
             raise ValueError("the two languages must differ")
+        if self.has_graphs != bool(self.graphs.target or self.target_nodes.labels):
+            raise ValueError("give both a source and a target graph, or neither")
+
+    @property
+    def has_graphs(self) -> bool:
+        return bool(self.graphs.source or self.source_nodes.labels)
 
 
 def new_id() -> str:

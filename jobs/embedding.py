@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 
 from ..core.fingerprints import fingerprint
 from ..core.graphs import Graph
-from ..graph.embeddings import embed
+from ..graph.embeddings import Parameters, embed
 from ..graph.settings import EmbeddingSettings
 from ..store.vectors import find_space, read_space, store_space
+from ..store.warm_starts import find_warm_start, keep_warm_start
 from .workspace import Workspace
 
 
@@ -31,12 +32,16 @@ def embed_graphs(workspace: Workspace, graphs: Sequence[Graph], settings: Embedd
     spaces = {language: find_space(store, digest) for language, digest in digests.items()}
     if missing := [graph for graph in graphs if spaces[graph.language] is None]:
         with workspace.progress.step(title, len(missing)) as step:
-            trained = workspace.map(
-                partial(_embed, settings), [(graph.triples, len(graph)) for graph in missing]
-            )
-            for graph, vectors in zip(missing, step.track(trained), strict=True):
+            names = {
+                graph.language: f"embedding {fingerprint(graph.language, settings)}" for graph in missing
+            }
+            work = [(graph, find_warm_start(store, names[graph.language], Parameters)) for graph in missing]
+            trained = step.track(workspace.map(partial(_embed, settings), work))
+            for graph, (vectors, parameters) in zip(missing, trained, strict=True):
                 language, embedded = graph.language, int(vectors.any(axis=1).sum())
                 spaces[language] = store_space(store, digests[language], settings.model, graph, vectors)
+                if parameters:
+                    keep_warm_start(store, names[language], parameters)
                 step.count("vectors", embedded)
                 step.count("entities without edges", len(graph) - embedded)
     else:
@@ -45,5 +50,7 @@ def embed_graphs(workspace: Workspace, graphs: Sequence[Graph], settings: Embedd
     return Embedded(ids, (read_space(store, ids[0], graphs[0]), read_space(store, ids[1], graphs[1])))
 
 
-def _embed(settings: EmbeddingSettings, graph: tuple[NDArray[np.int32], int]) -> NDArray[np.float32]:
-    return embed(settings, *graph)
+def _embed(
+    settings: EmbeddingSettings, work: tuple[Graph, Parameters | None]
+) -> tuple[NDArray[np.float32], Parameters | None]:
+    return embed(settings, *work)

@@ -13,7 +13,7 @@ from ..core.pairs import Seed
 from ..glossary.decisions import Verdicts
 from ..graph.predicates import relations_named
 from ..graph.settings import EmbeddingSettings
-from ..graph.write_back import mark_in_corpus
+from ..induction.bootstrap.memory import MEMORY_PARTS, Memory, recall
 from ..induction.bootstrap.method import Clues, induce_bootstrap
 from ..induction.linear import induce_linear
 from ..induction.outcome import Outcome
@@ -22,13 +22,18 @@ from ..induction.settings import InductionSettings
 from ..store import runs, tables
 from ..store.evidence import mentioned_entities, read_translations
 from ..store.runs import Provenance, Run
-from ..store.steps import step_fingerprint
+from ..store.steps import record_step, step_counts, step_fingerprint
 from ..store.vectors import attach_spaces, store_space
+from ..store.warm_starts import find_warm_start, keep_warm_start
 from .analysis import analyse_corpus
 from .embedding import Embedded, embed_graphs
-from .loading import load, stored_graphs
+from .loading import load
 from .results import current_verdicts, files_and_edits, write_back
+from .snapshots import stored_graphs
 from .workspace import Workspace
+
+_MEMORY = "bootstrap"
+_RESTORED = "restored run"
 
 
 @dataclass(frozen=True)
@@ -36,39 +41,74 @@ class Found:
     seeds: Sequence[Seed]
     outcome: Outcome
     embedded: Embedded | None
+    memory: Memory | None
 
 
 def induce(workspace: Workspace, settings: InductionSettings | None) -> Run:
     """Bring the current run up to date. Without settings, any run made from the same inputs will do."""
-    inputs, config, store = prepare_inputs(workspace), workspace.config, workspace.store
+    run = renew_run(workspace, prepare_inputs(workspace), settings)
+    write_back(workspace)
+    return run
+
+
+def renew_run(
+    workspace: Workspace, inputs: str, settings: InductionSettings | None, warm: bool = False
+) -> Run:
+    """Return the current run if it will do, or store a new one. A `warm` one starts from the current."""
+    config, store = workspace.config, workspace.store
     decided, files = current_verdicts(workspace), files_and_edits(workspace, workspace.induction_files)
     wanted = settings or config.induction
     embedding = config.embedding if wanted.method == "linear" else None
     request = fingerprint(wanted, embedding, decided.approved, sorted(decided.rejected))
-    run = runs.current_run(store)
-    if (
-        run
-        and run.provenance.inputs == inputs
-        and (run.provenance.request == request if settings else _holds(workspace, run, decided))
-    ):
-        workspace.progress.skip("Induce pairs")
-        runs.confirm_files(store, run, files)
-    else:
-        run = _new_run(workspace, wanted, decided, Provenance(files, inputs, request))
-    write_back(workspace, run)
-    return run
+    if run := runs.current_run(store):
+        fits = run.provenance.request == request if settings else _holds(workspace, run, decided)
+        restored = step_fingerprint(store, _RESTORED) == fingerprint(run.id, inputs)
+        if (run.provenance.inputs == inputs and fits) or (restored and (warm or not settings)):
+            workspace.progress.skip("Induce pairs")
+            runs.confirm_files(store, run, files)
+            return run
+    warm = warm and run is not None and step_fingerprint(store, _MEMORY) == str(run.id)
+    memory = find_warm_start(store, _MEMORY, Memory, *MEMORY_PARTS) if warm else None
+    found = find_pairs(workspace, wanted, config.embedding, decided, memory)
+    return _store_run(workspace, wanted, found, Provenance(files, inputs, request))
+
+
+def restore_run(workspace: Workspace, run: Run) -> None:
+    """Make an earlier run current. Refreshing and training keep it until the inputs next change."""
+    with workspace.store.transaction():
+        runs.make_current(workspace.store, run.id)
+        record_step(workspace.store, _RESTORED, fingerprint(run.id, _stored_inputs(workspace)), {})
+
+
+def require_graphs(workspace: Workspace) -> None:
+    """Report missing graphs and files before any server starts."""
+    if not workspace.config.has_graphs:
+        raise ExonymError("This project has no graphs. Name them as `source` and `target` under [graphs].")
+    _ = workspace.induction_files
 
 
 def prepare_inputs(workspace: Workspace) -> str:
     """Load and analyse whatever has changed, and return a fingerprint of all that an induction reads."""
-    if not workspace.config.graphs.source:
-        raise ExonymError("This project has no graphs. Name them as `source` and `target` under [graphs].")
-    setup = workspace.induction_setup  # A missing file is reported before any server starts.
+    require_graphs(workspace)
     load(workspace)
-    analysis = analyse_corpus(workspace)
-    for language in workspace.languages:
-        mark_in_corpus(workspace.graph_database, language, mentioned_entities(workspace.store, language))
-    return fingerprint(step_fingerprint(workspace.store, "graphs"), analysis, setup)
+    return analyse_inputs(workspace)
+
+
+def analyse_inputs(workspace: Workspace) -> str:
+    analyse_corpus(workspace)
+    return _stored_inputs(workspace)
+
+
+def input_sizes(workspace: Workspace) -> dict[str, int]:
+    """Return the sizes of the stored graphs and corpus."""
+    counts = step_counts(workspace.store, "graphs") | step_counts(workspace.store, "corpus")
+    wanted = [*(f"{language} triples" for language in workspace.languages), "train pairs"]
+    return {what: counts.get(what, 0) for what in wanted}
+
+
+def _stored_inputs(workspace: Workspace) -> str:
+    graphs, analysis = (step_fingerprint(workspace.store, step) for step in ("graphs", "analysis"))
+    return fingerprint(graphs, analysis, workspace.induction_setup)
 
 
 def _holds(workspace: Workspace, run: Run, decided: Verdicts) -> bool:
@@ -78,14 +118,21 @@ def _holds(workspace: Workspace, run: Run, decided: Verdicts) -> bool:
 
 
 def find_pairs(
-    workspace: Workspace, settings: InductionSettings, embedding: EmbeddingSettings, decided: Verdicts
+    workspace: Workspace,
+    settings: InductionSettings,
+    embedding: EmbeddingSettings,
+    decided: Verdicts,
+    memory: Memory | None = None,
 ) -> Found:
     """Induce from the prepared inputs, and store no run."""
     store, graphs = workspace.store, stored_graphs(workspace)
     seeds = _gather_seeds(workspace, graphs, decided)
     embedded = embed_graphs(workspace, graphs, embedding) if settings.method == "linear" else None
-    parallel = workspace.map
-    with workspace.progress.step(f"Induce pairs ({settings.method})") as step:
+    start = recall(memory, graphs, seeds) if memory and not embedded else None
+    parallel, memory = workspace.light_map if start else workspace.map, None
+    with workspace.progress.step(
+        f"Induce pairs ({settings.method}{', from the last run' * bool(start)})"
+    ) as step:
         if embedded:
             source, target = (_in_corpus(workspace, graph) for graph in graphs)
             outcome = induce_linear(graphs, embedded.vectors, seeds, (source, target), settings, parallel)
@@ -95,24 +142,28 @@ def find_pairs(
             clues = Clues(
                 seeds, rejected, read_translations(store, tables.word_translations), (source, target)
             )
-            outcome = induce_bootstrap(graphs, clues, settings, step, parallel)
+            outcome, memory = induce_bootstrap(graphs, clues, settings, step, parallel, start)
         step.count("pairs accepted", sum(pair.accepted for pair in outcome.pairs))
         step.count("left for review", sum(not pair.accepted for pair in outcome.pairs))
     for warning in outcome.warnings:
         workspace.progress.warn(warning)
-    return Found(seeds, outcome, embedded)
+    return Found(seeds, outcome, embedded, memory)
 
 
-def _new_run(workspace: Workspace, settings: InductionSettings, decided: Verdicts, origin: Provenance) -> Run:
+def _store_run(workspace: Workspace, settings: InductionSettings, found: Found, origin: Provenance) -> Run:
     store, graphs = workspace.store, stored_graphs(workspace)
-    found = find_pairs(workspace, settings, workspace.config.embedding, decided)
     with workspace.progress.step("Store the run"), store.transaction():
         summary = {"seeds": len(found.seeds), **found.outcome.summary, "warnings": found.outcome.warnings}
-        run = runs.start_run(store, settings.method, origin, asdict(settings), summary)
+        run = runs.start_run(
+            store, settings.method, origin, asdict(settings), summary, input_sizes(workspace)
+        )
         runs.store_seeds(store, run.id, graphs, found.seeds)
         _store_outcome(workspace, run, graphs, found.outcome)
         if found.embedded:
             attach_spaces(store, run.id, "graph", workspace.languages, found.embedded.spaces)
+        if found.memory:
+            keep_warm_start(store, _MEMORY, found.memory)
+            record_step(store, _MEMORY, str(run.id), {})
     return run
 
 

@@ -16,7 +16,7 @@ from ..glossary.linking import Linker
 from ..nmt.settings import TrainingSettings
 from ..store.evidence import read_usages
 from ..store.sentences import read_sentences
-from .loading import take_snapshots
+from .snapshots import take_snapshots
 from .workspace import Workspace
 
 if TYPE_CHECKING:

@@ -1,72 +1,89 @@
 """Step 1: files into Neo4j and Postgres."""
 
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from collections.abc import Callable, Iterator, Mapping
 from itertools import islice
 
 from ..core.errors import ExonymError
 from ..core.fingerprints import fingerprint
-from ..core.graphs import Graph
 from ..core.progress import Step
 from ..corpus.convention import Convention, observe_convention
-from ..corpus.names import Names, index_names
 from ..corpus.parallel import SentencePair, read_pairs
 from ..graph.contents import Contents, read_contents
-from ..graph.loading import load_file, loaded_files, unload_file
-from ..graph.snapshots import read_snapshot
-from ..store.entities import replace_entities
+from ..graph.loading import load_file, loaded_files, loaded_sizes, unload_file
+from ..graph.user_nodes import SOURCE_NAME, read_user_nodes
 from ..store.sentences import Split, count_sentences, hold_out, read_sentences, replace_sentences
-from ..store.steps import record_step, step_fingerprint
+from ..store.steps import record_step, step_counts, step_fingerprint
+from .identity import untouched_since
+from .snapshots import take_snapshots
 from .workspace import Workspace
 
+Sizes = Mapping[str, int]
+Guard = Callable[[Sizes, Sizes], None]
+"""Is shown the sizes before and after a change, and raises an error to prevent it."""
 
-def load(workspace: Workspace) -> Names:
-    """Bring both stores up to date, and return the graphs. Files are read whole before any is kept."""
-    wanted = workspace.graph_files  # A missing file is reported before any server starts.
+Key = tuple[str, str]
+"""A language and a file."""
+
+_READ = "graphs read"
+
+
+def load(workspace: Workspace, guard: Guard | None = None) -> None:
+    """Bring both stores up to date. Files are read whole before any is kept."""
+    wanted = dict(workspace.graph_files)  # A missing file is reported before any server starts.
     workspace.services.warm_neo4j()
     workspace.lock()
-    database, settings = workspace.graph_database, workspace.config.graphs
+    store, database, settings = workspace.store, workspace.graph_database, workspace.config.graphs
     stored = {
         (language, file): digest
         for language in workspace.languages
         for file, digest in loaded_files(database, language).items()
     }
-    changed = {key: _read(workspace, *key) for key, now in wanted.items() if stored.get(key) != now}
-    load_corpus(workspace)
-    for (language, file), contents in changed.items():
-        with workspace.progress.step(f"Load {_short(workspace, file)} into Neo4j") as step:
-            load_file(database, language, file, wanted[language, file], contents, settings, step)
-    for language, file in stored.keys() - wanted.keys():
-        with workspace.progress.step(f"Unload {_short(workspace, file)}") as step:
-            unload_file(database, language, file, settings, step)
-    if stored == wanted:
+    sources = fingerprint(sorted(wanted.items()), workspace.user_nodes, workspace.languages)
+    if step_fingerprint(store, _READ) == sources and untouched_since(
+        store, database, step_counts(store, _READ)["position"]
+    ):
+        load_corpus(workspace)
         workspace.progress.skip("Load the graphs")
-    return take_snapshots(workspace)
+        return
+
+    position = database.position()
+    read = {(language, SOURCE_NAME): _read_nodes(workspace, language) for language in workspace.user_nodes}
+    wanted |= {
+        key: fingerprint(contents.fingerprint(), workspace.graph_reading) for key, contents in read.items()
+    }
+    changed = {
+        key: read[key] if key in read else _read(workspace, *key)
+        for key, now in wanted.items()
+        if stored.get(key) != now
+    }
+    if guard:
+        guard(*_sizes(workspace, wanted, changed))
+    load_corpus(workspace)
+    for key in list(changed):
+        with workspace.progress.step(f"Load {_short(workspace, key)} into Neo4j") as step:
+            load_file(database, *key, wanted[key], changed.pop(key), settings, step)
+    for key in stored.keys() - wanted.keys():
+        with workspace.progress.step(f"Unload {_short(workspace, key)}") as step:
+            unload_file(database, *key, settings, step)
+    if not workspace.user_nodes:  # An edit to those since they were read must not pass for part of the load.
+        position = database.position()
+    workspace.snapshots = None
+    take_snapshots(workspace)
+    record_step(store, _READ, sources, {"position": position})
 
 
-def take_snapshots(workspace: Workspace) -> Names:
-    """Read both graphs from Neo4j, once a command, and copy their names to Postgres."""
-    if workspace.snapshots:
-        return workspace.snapshots
-    read = partial(read_snapshot, workspace.graph_database, settings=workspace.config.graphs)
-    with workspace.progress.step("Read the graphs from Neo4j", 2) as step, ThreadPoolExecutor() as pool:
-        graphs = list(step.track(pool.map(read, workspace.languages)))
-        for language, graph in zip(workspace.languages, graphs, strict=True):
-            step.count(f"{language} entities", len(graph))
-            step.count(f"{language} triples", len(graph.triples))
-            step.count("without a name", sum(not entity.names for entity in graph.entities))
-        digest, store = fingerprint([graph.fingerprint for graph in graphs]), workspace.store
-        if step_fingerprint(store, "graphs") != digest:
-            with store.transaction():
-                replace_entities(store, graphs)
-                record_step(store, "graphs", digest, step.counts)
-        workspace.names = workspace.snapshots = index_names(graphs[0]), index_names(graphs[1])
-    return workspace.names
-
-
-def stored_graphs(workspace: Workspace) -> list[Graph]:
-    return [index.graph for index in take_snapshots(workspace)]
+def _sizes(
+    workspace: Workspace, wanted: Mapping[Key, str], changed: Mapping[Key, Contents]
+) -> tuple[Sizes, Sizes]:
+    """Return each graph's statements as loaded, and as they would be."""
+    before, after = {}, {}
+    for language in workspace.languages:
+        loaded, what = loaded_sizes(workspace.graph_database, language), f"{language} statements"
+        before[what] = sum(loaded.values())
+        after[what] = sum(
+            len(changed[key]) if key in changed else loaded[key[1]] for key in wanted if key[0] == language
+        )
+    return before, after
 
 
 def load_corpus(workspace: Workspace) -> None:
@@ -125,5 +142,13 @@ def _read(workspace: Workspace, language: str, file: str) -> Contents:
     return contents
 
 
-def _short(workspace: Workspace, file: str) -> str:
-    return workspace.paths([file])[0].name
+def _read_nodes(workspace: Workspace, language: str) -> Contents:
+    nodes = workspace.user_nodes[language]
+    with workspace.progress.step(f"Read {_short(workspace, (language, SOURCE_NAME))}") as step:
+        contents = read_user_nodes(workspace.graph_database, nodes, workspace.config.graphs, step)
+        step.counts = {"entities": len(contents.facts), "edges": len(contents.edges), **step.counts}
+    return contents
+
+
+def _short(workspace: Workspace, key: Key) -> str:
+    return f"your {key[0]} nodes" if key[1] == SOURCE_NAME else workspace.paths([key[1]])[0].name

@@ -1,6 +1,5 @@
-"""Step 7: which models a project holds, and when they need training."""
+"""Which models a project holds, and when they need training."""
 
-import shutil
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,12 +10,7 @@ from ..core.fingerprints import fingerprint
 from ..core.manifest import MANIFEST_FILE, Manifest, read_manifest, write_manifest
 from ..glossary.lexicon_files import LEXICON_FILE, write_lexicon
 from ..nmt.settings import EngineName, TrainingSettings
-from ..store.pseudo_pairs import read_pseudo_texts
-from .augmentation import augment
 from .config import override
-from .induction import induce
-from .lessons import compose_lesson
-from .loading import load_corpus
 from .results import accepted_pairs, lexicon, record_pairs, require_run
 from .results import is_stale as run_is_stale
 from .workspace import Workspace
@@ -77,12 +71,12 @@ def _renew_glossary(model: Model, manifest: Manifest) -> None:
     """Start Postgres only if something on this machine has changed, or other machines may have used it."""
     workspace, known = model.workspace, manifest.provenance
     shared = workspace.config.servers.with_environment().postgres_url
-    if not shared and known.items() >= _glossary_inputs(workspace).items():
+    if not shared and known.items() >= glossary_inputs(workspace).items():
         return
     run = require_run(workspace)
     pairs = accepted_pairs(workspace, run)
     record_pairs(workspace, run, pairs)
-    inputs = _glossary_inputs(workspace)
+    inputs = glossary_inputs(workspace)
     if run.method == "linear":
         workspace.progress.warn("Most pairs from `linear` are wrong, so the model keeps its glossary.")
         return
@@ -94,8 +88,8 @@ def _renew_glossary(model: Model, manifest: Manifest) -> None:
         write_manifest(model.folder, replace(manifest, provenance=known | inputs))
 
 
-def _glossary_inputs(workspace: Workspace) -> dict[str, str]:
-    inputs = {"glossary": _pairs_digest(workspace)}
+def glossary_inputs(workspace: Workspace) -> dict[str, str]:
+    inputs = {"glossary": pairs_digest(workspace)}
     with suppress(ExonymError):  # A file has gone, which does not stop anyone using the model.
         inputs["induction"] = workspace.induction_files
     return inputs
@@ -103,65 +97,21 @@ def _glossary_inputs(workspace: Workspace) -> dict[str, str]:
 
 def is_stale(model: Model, manifest: Manifest) -> bool:
     """Judged without a server, so that translating starts none. New pairs leave a model that copies fresh."""
-    if not (model.baseline or manifest.takes_names) and manifest.provenance["pairs"] != _pairs_digest(
+    if not (model.baseline or manifest.takes_names) and manifest.provenance["pairs"] != pairs_digest(
         model.workspace
     ):
         return True
     try:
-        return manifest.provenance["files"] != _files(model, manifest.takes_names)
+        return manifest.provenance["files"] != files_behind(model, manifest.takes_names)
     except ExonymError:  # A file has gone, which does not stop anyone using the model.
         return True
 
 
-def train(model: Model, minutes: float | None, workers: int | None) -> Manifest:
-    workspace, settings = model.workspace, override(model.settings, minutes=minutes, workers=workers)
-    if not workspace.config.corpus.train:
-        raise ExonymError("This project has no corpus to train on. Name its files as `train` under [corpus].")
-    provenance: dict[str, object] = {"corpus": workspace.training_files}
-    repeat, run, taught = workspace.config.pseudo_pairs.repeat, None, None
-    if model.baseline:
-        workspace.lock()
-        load_corpus(workspace)
-        rival = replace(model, baseline=False).manifest()
-        if rival and minutes is None and rival.provenance.get("corpus") == workspace.training_files:
-            settings = settings.for_steps(rival.steps)
-    else:
-        run = induce(workspace, None)
-        taught = augment(workspace, run), repeat
-        provenance |= {"run": run.id, "pairs": _pairs_digest(workspace)}
-    # The published method has pseudo pairs alone, and its pairs are too often wrong to be forced on a search.
-    copies = bool(run and run.method != "linear" and settings.copy_share)
-    provenance["files"] = _files(model, copies)
-
-    digest = fingerprint(workspace.training_files, taught, settings.learning())
-    title, existing = f"Train the {model.name} model", model.manifest()
-    if existing and existing.fingerprint == digest:
-        workspace.progress.skip(title)
-        write_manifest(
-            model.folder, existing := replace(existing, provenance=existing.provenance | provenance)
-        )
-        return existing
-    names = lexicon(workspace, accepted_pairs(workspace, run)) if run and copies else None
-    workspace.services.ray()
-    from .training import Training, train_model  # Ray may be imported only once it is set up.
-
-    work = workspace.state / "training" / model.folder.name
-    manifest = train_model(
-        Training(title, settings, digest, model.folder, work, workspace.progress),
-        compose_lesson(workspace, settings, read_pseudo_texts(workspace.store) if run else (), repeat, names),
-        workspace.languages,
-        provenance | (_glossary_inputs(workspace) if names else {}),
-        names,
-    )
-    shutil.rmtree(work, ignore_errors=True)  # The checkpoints of trainings that were given up.
-    return manifest
-
-
-def _pairs_digest(workspace: Workspace) -> str:
+def pairs_digest(workspace: Workspace) -> str:
     return fingerprint(list(filter(Path.exists, [workspace.pairs_digest])))
 
 
-def _files(model: Model, copies: bool) -> str:
+def files_behind(model: Model, copies: bool) -> str:
     workspace, config = model.workspace, model.workspace.config
     shared = workspace.training_files, model.settings.learning()
     if model.baseline:

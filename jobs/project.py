@@ -2,7 +2,7 @@
 
 import uuid
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -12,9 +12,22 @@ from ..graph.cypher import run_cypher
 from ..servers.failures import explained
 from ..servers.services import Services
 from ..store.steps import record_step
-from . import exports, induction, loading, lookup, models, reviewing, scoring, status
+from . import (
+    exports,
+    history,
+    induction,
+    loading,
+    lookup,
+    model_training,
+    models,
+    refreshing,
+    reviewing,
+    scoring,
+    status,
+)
 from .config import override, read_config
 from .creation import Files, PathLike, create_project
+from .identity import write_stamped
 from .models import Model
 from .results import CYPHER_EDIT
 from .workspace import STATE, Workspace
@@ -82,6 +95,43 @@ class Project:
                 )
             return status.summarise_run(workspace, induction.induce(workspace, settings))
 
+    def refresh(self) -> dict[str, Any]:
+        """Follow changes to the files and graphs from the last run, and count the pairs that they change."""
+        with self._session() as workspace:
+            return refreshing.refresh(workspace)
+
+    def schedule(self, cron: str | None = None) -> Iterator[dict[str, Any]]:
+        """Refresh at the times of a cron expression while you iterate, and yield each result or failure."""
+        from .scheduling import scheduled_refreshes
+
+        return scheduled_refreshes(
+            self._folder, cron or read_config(self._folder).refresh.cron, self._progress
+        )
+
+    def runs(self) -> Rows:
+        with self._session(frozen=True) as workspace:
+            return history.list_runs(workspace)
+
+    def compare_runs(self, earlier: int, later: int | None = None) -> Rows:
+        """List the pairs that were added, changed and withdrawn, by default up to the current run."""
+        with self._session(frozen=True) as workspace:
+            return history.compare_runs(workspace, earlier, later)
+
+    def restore_run(self, run: int) -> dict[str, Any]:
+        """Make an earlier run the current one."""
+        with self._session() as workspace:
+            return status.summarise_run(workspace, history.restore(workspace, run))
+
+    def prune_runs(self, *, keep: int) -> list[int]:
+        """Delete all but the newest runs, the current one and those sampled for review. Return their ids."""
+        with self._session() as workspace:
+            return history.prune(workspace, keep)
+
+    def reconcile(self) -> None:
+        """Go on with two databases that do not match: Neo4j gets the files, and then Postgres's pairs."""
+        with self._session() as workspace:
+            refreshing.reconcile(workspace)
+
     def train(
         self,
         *,
@@ -89,11 +139,12 @@ class Project:
         baseline: bool = False,
         minutes: float | None = None,
         workers: int | None = None,
+        restart: bool = False,
     ) -> dict[str, Any]:
         """Train the enhanced model, or the baseline, by default for as many steps as the other."""
         with self._session() as workspace:
             model = Model.of(workspace, engine, baseline)
-            manifest = models.train(model, minutes, workers)
+            manifest = model_training.train(model, minutes, workers, restart)
             return {
                 "engine": model.engine,
                 "model": model.name,
@@ -106,8 +157,8 @@ class Project:
         with self._session() as workspace:
             if not workspace.config.corpus.train:
                 return [status.summarise_run(workspace, induction.induce(workspace, None))]
-            models.train(Model.of(workspace, None, baseline=False), minutes, workers)
-            models.train(Model.of(workspace, None, baseline=True), None, workers)
+            model_training.train(Model.of(workspace, None, baseline=False), minutes, workers)
+            model_training.train(Model.of(workspace, None, baseline=True), None, workers)
             return scoring.score_and_report(workspace)
 
     def experiment(self, *, minutes: float | None = None, workers: int | None = None) -> Rows:
@@ -123,17 +174,17 @@ class Project:
         """Open a trained model with the current glossary. The `options` are `Translator`'s."""
         from ..translation.translator import Translator
 
-        with self._session() as workspace:
+        with self._session(frozen=True) as workspace:
             return Translator(models.require_model(Model.of(workspace, engine, baseline)), **options)
 
     def evaluate(self, *, names: Sequence[PathLike] = (), links: PathLike | None = None) -> Rows:
         """Score the pairs against `links` if given, and otherwise the models and any reviewed sample."""
-        with self._session() as workspace:
+        with self._session(frozen=True) as workspace:
             return scoring.evaluate(workspace, [Path(path) for path in names], Path(links) if links else None)
 
     def lookup(self, name: str) -> Rows:
         """Explain each entity with this name or id."""
-        with self._session() as workspace:
+        with self._session(frozen=True) as workspace:
             return lookup.lookup(workspace, name)
 
     def cypher(self, query: str) -> Rows:
@@ -142,6 +193,7 @@ class Project:
             rows, edited = run_cypher(workspace.graph_database, query)
             if edited:
                 record_step(workspace.store, CYPHER_EDIT, uuid.uuid4().hex, {})
+                write_stamped(workspace.store, workspace.graph_database)
             return rows
 
     def review(self, file: PathLike, *, encoding: str = "utf-8") -> dict[str, int]:
@@ -153,7 +205,7 @@ class Project:
 
     def status(self) -> dict[str, Any]:
         """Say what is stored and what is out of date."""
-        with self._session() as workspace:
+        with self._session(frozen=True) as workspace:
             return status.status(workspace)
 
     def up(self) -> dict[str, str]:
@@ -167,22 +219,22 @@ class Project:
 
     def export_pairs(self, file: PathLike) -> int:
         """Write every accepted pair as TSV. Like the other exports, it returns how many rows it wrote."""
-        with self._session() as workspace:
+        with self._session(frozen=True) as workspace:
             return exports.export_pairs(workspace, Path(file))
 
     def export_glossary(self, file: PathLike, *, reviewed_only: bool = False) -> int:
         """Write a .tsv, .csv, .tbx or .tmx glossary."""
-        with self._session() as workspace:
+        with self._session(frozen=True) as workspace:
             return exports.export_glossary(workspace, Path(file), reviewed_only)
 
     def export_review(self, file: PathLike, *, limit: int = 200, sample: int | None = None) -> int:
         """Write a CSV of the `limit` least certain pairs, or of a random `sample` of the accepted ones."""
-        with self._session() as workspace:
+        with self._session(frozen=True) as workspace:
             return reviewing.export_review(workspace, Path(file), limit, sample)
 
     def export_decisions(self, file: PathLike) -> int:
         """Write every decision that stands, as a CSV that `review` reads."""
-        with self._session() as workspace:
+        with self._session(frozen=True) as workspace:
             return reviewing.export_decisions(workspace, Path(file))
 
     def export_graph(self, language: str, file: PathLike) -> int:
@@ -204,19 +256,19 @@ class Project:
         glossary_only: bool = False,
     ) -> int:
         """Write a model folder to deploy, with the current glossary."""
-        with self._session() as workspace:
+        with self._session(frozen=True) as workspace:
             return exports.export_model(Model.of(workspace, engine, baseline), Path(folder), glossary_only)
 
     def _services(self) -> Services:
         return Services(self._folder / STATE, read_config(self._folder).servers, self._progress)
 
     @contextmanager
-    def _session(self) -> Iterator[Workspace]:
+    def _session(self, frozen: bool = False) -> Iterator[Workspace]:
         """Read the config afresh, and turn what goes wrong in servers and files into `ExonymError`."""
         with ExitStack() as stack:
             services = self._held or stack.enter_context(self._services())
             stack.enter_context(explained())
             try:
-                yield stack.enter_context(closing(Workspace(self._folder, services, self._progress)))
+                yield stack.enter_context(Workspace(self._folder, services, self._progress, frozen))
             except OSError as error:
                 raise ExonymError(f"{error.filename or 'A file'}: {error.strerror or error}.") from error

@@ -11,12 +11,13 @@ from ..glossary.claims import Claims, gather_claims
 from ..glossary.decisions import Verdicts, overrule, standing, verdicts
 from ..glossary.entries import Entry, build_glossary
 from ..glossary.lexicon import Lexicon, build_lexicon, translated_terms
-from ..graph.write_back import write_pairs
+from ..graph.write_back import find_arrears
 from ..store.entities import read_neighbours
-from ..store.evidence import read_usages
+from ..store.evidence import mentioned_entities, read_usages
 from ..store.reviews import read_reviews
 from ..store.runs import Run, current_run, read_pairs
 from ..store.steps import step_fingerprint
+from .identity import NEO4J_LOCK, write_stamped
 from .loading import conventions
 from .workspace import Workspace
 
@@ -42,7 +43,7 @@ def require_run(workspace: Workspace) -> Run:
         raise ExonymError("No pairs have been induced yet. Run `exonym induce` first.")
     if is_stale(workspace, run):
         workspace.progress.warn(
-            f"The inputs have changed since run {run.id}. `exonym induce` brings it up to date."
+            f"The inputs have changed since run {run.id}. `exonym refresh` brings it up to date."
         )
     return run
 
@@ -82,12 +83,17 @@ def lexicon(workspace: Workspace, pairs: Sequence[Pair]) -> Lexicon:
     return built
 
 
-def write_back(workspace: Workspace, run: Run) -> None:
+def write_back(workspace: Workspace) -> None:
     """Let Neo4j catch up with Postgres. It is safe to repeat, so a crash between the two is soon mended."""
-    pairs = accepted_pairs(workspace, run)
-    record_pairs(workspace, run, pairs)
-    distinct = {(pair.source_id, pair.target_id): pair for pair in pairs}
-    write_pairs(workspace.graph_database, workspace.languages, run.id, list(distinct.values()))
+    store, database = workspace.store, workspace.graph_database
+    with store.locked(NEO4J_LOCK):
+        if run := current_run(store):
+            pairs = accepted_pairs(workspace, run)
+            record_pairs(workspace, run, pairs)
+            mentioned = {language: mentioned_entities(store, language) for language in workspace.languages}
+            if arrears := find_arrears(database, mentioned, run.id, pairs):
+                with workspace.progress.step("Write the pairs to Neo4j"):
+                    write_stamped(store, database, arrears.settle)
 
 
 def record_pairs(workspace: Workspace, run: Run, pairs: Sequence[Pair]) -> None:

@@ -59,8 +59,8 @@ def take_review(workspace: Workspace, path: Path, encoding: str) -> dict[str, in
         for review in new:
             step.count(review.decision if review.source_id else "terms")
         step.count("already known", len(reviews) - len(new))
-    if run := current_run(store):
-        write_back(workspace, run)
+    if current_run(store):
+        write_back(workspace)
     return step.counts
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from pyarrow.fs import FileSystem, LocalFileSystem  # pyright: ignore[reportPrivateImportUsage]
 
@@ -17,13 +17,18 @@ from ..glossary.lexicon import Lexicon
 from ..glossary.lexicon_files import LEXICON_FILE, write_lexicon
 from ..nmt.checkpoint import Checkpoint, load_checkpoint, save_checkpoint
 from ..nmt.folder import SUBWORDS_FILE, write_model
-from ..nmt.preparation import Lesson, prepare
+from ..nmt.preparation import Lesson, TrainingData, prepare
 from ..nmt.presets import recipe_for
 from ..nmt.settings import TrainingSettings
 from ..nmt.subwords import Subwords
 from .training_resources import attached_nodes, place_workers
 from .training_run import run_training
 from .training_worker import Course
+
+
+class Prepared(NamedTuple):
+    subwords: Subwords
+    data: TrainingData
 
 
 @dataclass(frozen=True)
@@ -41,15 +46,26 @@ class Training:
     """A folder from `train_trunk` to go on from."""
 
 
+def prepare_lesson(training: Training, lesson: Lesson) -> Prepared:
+    """Read the lesson to its end. An impossible request fails first."""
+    settings, work, trunk = training.settings, training.work, training.trunk
+    work.mkdir(parents=True, exist_ok=True)
+    _open_storage(place_workers(settings, attached_nodes(), work).storage)
+    with training.progress.step(f"{training.title}: subwords") as step:
+        given = trunk and Subwords((trunk / SUBWORDS_FILE).read_bytes())
+        return Prepared(*prepare(lesson, recipe_for(settings), work, step, given))
+
+
 def train_model(
     training: Training,
-    lesson: Lesson,
+    lesson: Lesson | Prepared,
     languages: tuple[str, str],
     provenance: dict[str, Any],
     lexicon: Lexicon | None = None,
 ) -> Manifest:
     """`lexicon` is the glossary of a model whose lesson has names to copy."""
-    with _trained(training, lesson, until=1) as (final, subwords, staging):
+    prepared = lesson if isinstance(lesson, Prepared) else prepare_lesson(training, lesson)
+    with _trained(training, prepared, until=1) as (final, subwords, staging):
         manifest = Manifest(
             engine=training.settings.engine,
             source_language=languages[0],
@@ -69,7 +85,7 @@ def train_model(
 
 def train_trunk(training: Training, lesson: Lesson, share: float) -> None:
     """Train for a share of the budget, and keep all that several models need to branch from there."""
-    with _trained(training, lesson, until=share) as (final, subwords, staging):
+    with _trained(training, prepare_lesson(training, lesson), until=share) as (final, subwords, staging):
         # A branch has other pairs and another dev loss, so it starts a new epoch with no record to beat.
         fresh = replace(final.position, epoch=final.position.epoch + 1, batches=0, best_dev_loss=None)
         save_checkpoint(
@@ -79,16 +95,13 @@ def train_trunk(training: Training, lesson: Lesson, share: float) -> None:
 
 
 @contextmanager
-def _trained(training: Training, lesson: Lesson, until: float) -> Iterator[tuple[Checkpoint, Subwords, Path]]:
+def _trained(
+    training: Training, prepared: Prepared, until: float
+) -> Iterator[tuple[Checkpoint, Subwords, Path]]:
     """Yield the result and a folder to write it to. The checkpoints are kept until that is done."""
     settings, work, trunk = training.settings, training.work, training.trunk
     placement, recipe = place_workers(settings, attached_nodes(), work), recipe_for(settings)
-    work.mkdir(parents=True, exist_ok=True)
-    filesystem, root = _open_storage(placement.storage)
-    with training.progress.step(f"{training.title}: subwords") as step:
-        subwords, data = prepare(
-            lesson, recipe, work, step, trunk and Subwords((trunk / SUBWORDS_FILE).read_bytes())
-        )
+    (filesystem, root), (subwords, data) = _open_storage(placement.storage), prepared
 
     # Ray Train resumes any run of this name, and weights fit only their own subwords and architecture.
     shape = hashlib.sha256(subwords.model + repr(recipe.architecture).encode()).hexdigest()[:8]

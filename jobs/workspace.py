@@ -1,22 +1,26 @@
 """What the steps of one command share: the config, the servers and the fingerprints of the files."""
 
 from collections.abc import Iterable
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any, Self
 
 from ..core.fingerprints import fingerprint
-from ..core.parallel import Map
+from ..core.parallel import Map, thread_map
 from ..core.progress import Progress
 from ..corpus.names import Names, index_names
 from ..corpus.tokens import Tokeniser
 from ..graph.database import GraphDatabase
+from ..graph.settings import GraphSettings, NodeSettings
 from ..migrations.upgrade import upgrade
-from ..servers.ray import ray_map
+from ..servers.ray import attached, ray_map
 from ..servers.services import Services
 from ..store.database import Database
 from ..store.entities import read_entities
 from .config import read_config
+from .identity import check_identity
 
 STATE = ".exonym"
 
@@ -24,7 +28,9 @@ STATE = ".exonym"
 class Workspace:
     """Servers start when they are first used."""
 
-    def __init__(self, folder: Path, services: Services, progress: Progress) -> None:
+    def __init__(self, folder: Path, services: Services, progress: Progress, frozen: bool = False) -> None:
+        """If `frozen`, Postgres stays as it was when first read, so that a refresh cannot show by halves."""
+        self._frozen, self._open = frozen, ExitStack()
         self.folder, self.services, self.progress = folder, services, progress
         self.config = read_config(folder)
         self.languages = self.config.languages
@@ -36,12 +42,19 @@ class Workspace:
 
     @cached_property
     def store(self) -> Database:
-        database = Database(self.services.postgres(), self.config.id)
+        database = self._open.enter_context(closing(Database(self.services.postgres(), self.config.id)))
         upgrade(database, self.config.id)
+        if self._frozen:
+            self._open.enter_context(database.frozen())
         return database
 
     @cached_property
     def graph_database(self) -> GraphDatabase:
+        database = self.unchecked_graph_database()
+        check_identity(self.store, database)
+        return database
+
+    def unchecked_graph_database(self) -> GraphDatabase:
         database = GraphDatabase(self.services.neo4j(), self.config.id)
         database.prepare()
         return database
@@ -51,6 +64,11 @@ class Workspace:
         self.services.ray()
         return ray_map
 
+    @property
+    def light_map(self) -> Map:
+        """For work that is done sooner than a local Ray would start."""
+        return self.map if attached() or self.config.servers.with_environment().ray_address else thread_map
+
     @cached_property
     def names(self) -> Names:
         """The entities as last loaded, from Postgres and without their edges."""
@@ -58,23 +76,41 @@ class Workspace:
         return source, target
 
     def lock(self) -> None:
-        """Wait for any other command that is changing this project, and keep others out until `close`."""
+        """Wait for any other command that is changing this project, and keep others out until the end."""
         self.store.lock(lambda: self.progress.warn("Waiting for another command on this project to finish."))
 
-    def close(self) -> None:
-        if "store" in vars(self):
-            self.store.close()
+    def unlock(self) -> None:
+        """Let other commands in, and forget what they may change."""
+        self.store.unlock()
+        self.snapshots = None
+        for cached in ("names", "graph_files", "training_files", "induction_setup", "induction_files"):
+            vars(self).pop(cached, None)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: Any) -> None:
+        self._open.__exit__(*error)
 
     def paths(self, files: Iterable[str]) -> list[Path]:
         return [self.folder / Path(file).expanduser() for file in files]
+
+    @property
+    def graph_reading(self) -> GraphSettings:
+        return replace(self.config.graphs, source=(), target=())
+
+    @property
+    def user_nodes(self) -> dict[str, NodeSettings]:
+        """The graphs that live in the user's Neo4j, by language."""
+        given = zip(self.languages, (self.config.source_nodes, self.config.target_nodes), strict=True)
+        return {language: nodes for language, nodes in given if nodes.labels}
 
     @cached_property
     def graph_files(self) -> dict[tuple[str, str], str]:
         """The fingerprint of each language's each file, as it would be read now."""
         graphs = self.config.graphs
-        reading = replace(graphs, source=(), target=())
         return {
-            (language, file): fingerprint(self.paths([file]), reading)
+            (language, file): fingerprint(self.paths([file]), self.graph_reading)
             for language, files in zip(self.languages, (graphs.source, graphs.target), strict=True)
             for file in files
         }
@@ -96,4 +132,4 @@ class Workspace:
     def induction_files(self) -> str:
         """Everything on disk that an induction depends on."""
         graphs = sorted((language, digest) for (language, _), digest in self.graph_files.items())
-        return fingerprint(graphs, self.training_files, self.induction_setup)
+        return fingerprint([*graphs, *self.user_nodes.items()], self.training_files, self.induction_setup)

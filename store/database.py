@@ -7,7 +7,19 @@ from typing import Any
 
 import psycopg
 from psycopg import sql
-from sqlalchemy import Column, Executable, Row, Select, StaticPool, Table, create_engine, func, select
+from sqlalchemy import (
+    Column,
+    ColumnElement,
+    Executable,
+    Row,
+    Select,
+    StaticPool,
+    Table,
+    create_engine,
+    func,
+    select,
+    text,
+)
 from sqlalchemy.exc import DBAPIError
 
 _PAGE = 20_000
@@ -19,6 +31,8 @@ class Database:
         # The rest of the path stays, since that is where the `vector` type is found.
         prepend = "SELECT set_config('search_path', %s || ', ' || current_setting('search_path'), false)"
         driver.execute(prepend, [self.schema])
+        # By default, the locks of a machine that has lost power would be held for two hours.
+        driver.execute("SET tcp_keepalives_idle = 60; SET tcp_keepalives_interval = 10")
         driver.autocommit = False
         self.driver = driver
         engine = create_engine("postgresql+psycopg://", creator=lambda: driver, poolclass=StaticPool)
@@ -59,9 +73,9 @@ class Database:
             for row in rows:
                 copy.write_row(row)
 
-    def replace(self, table: Table, rows: Iterable[Sequence[Any]]) -> None:
+    def replace(self, table: Table, rows: Iterable[Sequence[Any]], *where: ColumnElement[bool]) -> None:
         with self.transaction():
-            self.execute(table.delete())
+            self.execute(table.delete().where(*where))
             self.copy(table, rows)
             self.driver.execute(sql.SQL("ANALYZE {}").format(sql.Identifier(self.schema, table.name)))
 
@@ -73,6 +87,24 @@ class Database:
                 on_wait()
             waited = True
             time.sleep(0.5)
+
+    def unlock(self) -> None:
+        self.execute(select(func.pg_advisory_unlock_all()))
+
+    @contextmanager
+    def locked(self, name: str) -> Iterator[None]:
+        """Hold a second lock, for work so short that others need not be told to wait."""
+        key = func.hashtextextended(f"{self.schema} {name}", 0)
+        self.execute(select(func.pg_advisory_lock(key)))
+        yield  # After an error the command ends, and `close` lets go.
+        self.execute(select(func.pg_advisory_unlock(key)))
+
+    @contextmanager
+    def frozen(self) -> Iterator[None]:
+        """See the database as it is now, whatever other commands store during the block."""
+        with self.transaction():
+            self.execute(text("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"))
+            yield
 
     def close(self) -> None:
         """Give the connection back as it came."""

@@ -1,7 +1,5 @@
 """The entities' names, copied from the last snapshot of the graphs."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from sqlalchemy import select
 
@@ -12,13 +10,12 @@ from .tables import entities
 _NEIGHBOURS = 24
 
 
-def replace_entities(database: Database, graphs: Sequence[Graph]) -> None:
+def replace_entities(database: Database, graph: Graph) -> None:
     rows = (
         (graph.language, e.id, e.name, e.qualifier, list(e.aliases), e.degree, neighbours)
-        for graph in graphs
         for e, neighbours in zip(graph.entities, graph.neighbour_names(_NEIGHBOURS), strict=True)
     )
-    database.replace(entities, rows)
+    database.replace(entities, rows, entities.c.language == graph.language)
 
 
 def read_entities(database: Database, language: str) -> Graph:

@@ -1,15 +1,16 @@
 """Induction runs and their pairs."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, fields
+from datetime import datetime
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, func, select
 
 from ..core.graphs import Graph
 from ..core.pairs import Origin, Pair, Ranking, Seed
 from .database import Database
-from .tables import candidates, pairs, runs, seeds
+from .tables import candidates, embeddings, pairs, review_samples, run_spaces, runs, seeds, spaces
 
 _PAIR_FIELDS = [field.name for field in fields(Pair)]
 
@@ -33,14 +34,18 @@ class Run:
     provenance: Provenance
     settings: Mapping[str, Any]
     summary: Mapping[str, Any]
+    sizes: Mapping[str, int]
+    """Of its inputs, such as `{"en triples": 9}`. Empty for a run from before these were kept."""
+    created_at: datetime
+
+
+def read_runs(database: Database, *where: ColumnElement[bool]) -> list[Run]:
+    """Return runs, oldest first."""
+    return [_run(row) for row in database.execute(select(runs).where(*where).order_by(runs.c.id))]
 
 
 def current_run(database: Database) -> Run | None:
-    for row in database.execute(select(runs).where(runs.c.is_current)):
-        return Run(
-            row.id, row.method, Provenance(row.files, row.inputs, row.request), row.settings, row.summary
-        )
-    return None
+    return next(iter(read_runs(database, runs.c.is_current)), None)
 
 
 def start_run(
@@ -49,12 +54,45 @@ def start_run(
     provenance: Provenance,
     settings: Mapping[str, Any],
     summary: Mapping[str, Any],
+    sizes: Mapping[str, int],
 ) -> Run:
     """Add a run and make it current. Call this in the transaction that stores its results."""
-    database.execute(runs.update().where(runs.c.is_current).values(is_current=False))
-    values = {"method": method, "settings": settings, "summary": summary, "is_current": True}
-    created = database.execute(runs.insert().values(**values, **asdict(provenance)).returning(runs.c.id))
-    return Run(created[0].id, method, provenance, settings, summary)
+    values = {"method": method, "settings": settings, "summary": summary, "sizes": sizes, "is_current": False}
+    (created,) = database.execute(runs.insert().values(**values, **asdict(provenance)).returning(runs))
+    make_current(database, created.id)
+    return _run(created)
+
+
+def make_current(database: Database, run: int) -> None:
+    with database.transaction():
+        database.execute(runs.update().where(runs.c.is_current).values(is_current=False))
+        database.execute(runs.update().where(runs.c.id == run).values(is_current=True))
+
+
+def prune_runs(database: Database, keep: int) -> list[int]:
+    """Delete all but the newest runs, with the vectors that only they used, and return their ids.
+
+    The current run stays, and so does any from which a sample was drawn for review.
+    """
+    newest = select(runs.c.id).order_by(runs.c.id.desc()).limit(keep)
+    spared = runs.c.is_current | runs.c.id.in_(newest) | runs.c.id.in_(select(review_samples.c.run))
+    with database.transaction():
+        pruned = database.execute(runs.delete().where(~spared).returning(runs.c.id))
+        unused = spaces.delete().where(spaces.c.id.not_in(select(run_spaces.c.space))).returning(spaces.c.id)
+        gone = [space for (space,) in database.execute(unused)]
+        database.execute(embeddings.delete().where(embeddings.c.space.in_(gone)))
+    return sorted(run for (run,) in pruned)
+
+
+def count_accepted(database: Database) -> dict[int, int]:
+    """Return each run's number of accepted pairs, before reviews."""
+    query = select(pairs.c.run, func.count().label("size")).where(pairs.c.accepted).group_by(pairs.c.run)
+    return {row.run: row.size for row in database.execute(query)}
+
+
+def _run(row: Any) -> Run:
+    origin = Provenance(row.files, row.inputs, row.request)
+    return Run(row.id, row.method, origin, row.settings, row.summary, row.sizes, row.created_at)
 
 
 def confirm_files(database: Database, run: Run, files: str) -> None:
@@ -87,11 +125,15 @@ def read_pairs(database: Database, run: int, evidence: bool = False) -> list[Pai
 
 def store_ranking(database: Database, run: int, graphs: Sequence[Graph], ranking: Ranking) -> None:
     source, target = (graph.entities for graph in graphs)
-    rows = (
-        (run, entity.id, [target[t].id for t in partners[partners >= 0]], scores[partners >= 0].tolist())
-        for entity, partners, scores in zip(source, ranking.targets, ranking.scores, strict=True)
-    )
-    database.copy(candidates, rows)
+
+    def rows() -> Iterator[tuple[int, str, list[str], list[float]]]:
+        for entity, partners, scores in zip(source, ranking.targets, ranking.scores, strict=True):
+            ranked = [
+                (t, score) for t, score in zip(partners.tolist(), scores.tolist(), strict=True) if t >= 0
+            ]
+            yield run, entity.id, [target[t].id for t, _ in ranked], [score for _, score in ranked]
+
+    database.copy(candidates, rows())
 
 
 def read_ranking(

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 
-from sqlalchemy import select
+from sqlalchemy import func, select
+from sqlalchemy.dialects.postgresql import insert
 
 from .database import Database
 from .tables import steps
@@ -20,6 +21,6 @@ def step_counts(database: Database, name: str) -> dict[str, int]:
 
 def record_step(database: Database, name: str, fingerprint: str, counts: Mapping[str, int]) -> None:
     """Call this in the transaction that stores the step's results."""
-    with database.transaction():
-        database.execute(steps.delete().where(steps.c.name == name))
-        database.execute(steps.insert().values(name=name, fingerprint=fingerprint, counts=counts))
+    values = {"fingerprint": fingerprint, "counts": counts, "finished_at": func.clock_timestamp()}
+    row = insert(steps).values(name=name, **values)
+    database.execute(row.on_conflict_do_update(constraint=steps.primary_key, set_=values))

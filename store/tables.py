@@ -14,7 +14,9 @@ from sqlalchemy import (
     Identity,
     Index,
     Integer,
+    LargeBinary,
     MetaData,
+    Numeric,
     Table,
     Text,
     func,
@@ -40,7 +42,14 @@ def _now(name: str) -> Column[Any]:
     return Column(name, DateTime(timezone=True), nullable=False, server_default=func.now())
 
 
-project = Table("project", metadata, _key("id", Text), _now("created_at"))
+project = Table(
+    "project",
+    metadata,
+    _key("id", Text),
+    _now("created_at"),
+    *(Column(name, Text) for name in ("stamp", "next_stamp")),
+    *(Column(name, Numeric, nullable=False, server_default="0") for name in ("quiet_from", "quiet_to")),
+)
 
 steps = Table(
     "steps",
@@ -115,6 +124,7 @@ runs = Table(
     *_required(JSONB, "settings", "summary"),
     *_required(Boolean, "is_current"),
     _now("created_at"),
+    Column("sizes", JSONB, nullable=False, server_default="{}"),
 )
 Index("one_current_run", runs.c.is_current, unique=True, postgresql_where=runs.c.is_current)
 
@@ -197,3 +207,7 @@ review_samples = Table("review_samples", metadata, _run(), _key("source_id", Tex
 
 # JSON and not JSONB, which would reorder keys and refuse the NUL that a model can spell in bytes.
 trials = Table("trials", metadata, _key("fingerprint", Text), *_required(JSON, "result"), _now("created_at"))
+
+warm_starts = Table(
+    "warm_starts", metadata, _key("name", Text), _key("part", Integer), *_required(LargeBinary, "content")
+)

@@ -10,6 +10,8 @@ from .bags import Floats, Ints
 
 _SWEEPS = 25
 LIKELY = 0.02
+FAINT = 0.001
+"""Below this, a pair no longer matters as a rival."""
 
 
 @dataclass(frozen=True)

@@ -43,9 +43,18 @@ def pair_ends(keys: Keys) -> tuple[Ints, Ints]:
     return (keys >> 32).astype(np.int32), (keys & 0xFFFFFFFF).astype(np.int32)
 
 
-def gather(ways: Sequence[Direction], beliefs: Beliefs, seeds: Keys, map: Map) -> Candidates:
-    """Return the seeds, the pairs believed so far, and each entity's best few, measured afresh."""
-    dictionaries, proposals, spreads = zip(*map(partial(_propose, ways, beliefs), (0, 1)), strict=True)
+def gather(
+    ways: Sequence[Direction],
+    beliefs: Beliefs,
+    seeds: Keys,
+    map: Map,
+    asking: Sequence[NDArray[np.bool_]] | None = None,
+) -> Candidates:
+    """Return the seeds, the pairs believed so far, and each asking entity's best few, measured afresh."""
+    asking = asking or [np.ones(size, np.bool_) for size in beliefs.shape]
+    dictionaries, proposals, spreads = zip(
+        *map(partial(_propose, ways, beliefs, asking), (0, 1)), strict=True
+    )
     lists = [np.concatenate([seeds, keys]) for keys in proposals]
     keys = np.unique(np.concatenate([*lists, pair_keys(beliefs.source, beliefs.target)]))
     source, target = pair_ends(keys)
@@ -55,7 +64,9 @@ def gather(ways: Sequence[Direction], beliefs: Beliefs, seeds: Keys, map: Map) -
     return Candidates(keys, source, target, proposed, explanations, paths)
 
 
-def _propose(ways: Sequence[Direction], beliefs: Beliefs, side: int) -> tuple[Dictionary, Keys, Spread]:
+def _propose(
+    ways: Sequence[Direction], beliefs: Beliefs, asking: Sequence[NDArray[np.bool_]], side: int
+) -> tuple[Dictionary, Keys, Spread]:
     way = ways[side]
     # Doubtful pairs speak softly, or a few of them could talk a whole neighbourhood into a false match.
     heard = beliefs.sharpened()
@@ -63,9 +74,10 @@ def _propose(ways: Sequence[Direction], beliefs: Beliefs, side: int) -> tuple[Di
     appeal = (1 - (1 - _TAKEN_APPEAL) * beliefs.taken()[1 - side]).astype(np.float32)
     best = np.full((beliefs.shape[side], _PROPOSALS), -1, np.int32)
     marks = kernels.new_marks(way.mine, way.theirs, dictionary)
-    kernels.propose(way.mine, way.theirs, dictionary, marks, appeal, best)
-    asking, others = np.nonzero(best >= 0)[0], best[best >= 0]
-    keys = pair_keys(others, asking) if side else pair_keys(asking, others)
+    rows = np.flatnonzero(asking[side])
+    kernels.propose(way.mine, way.theirs, dictionary, marks, appeal, rows, kernels.BUDGET, best)
+    own, others = np.nonzero(best >= 0)[0], best[best >= 0]
+    keys = pair_keys(others, own) if side else pair_keys(own, others)
     return dictionary, keys, spread(way.held["neighbours"][0], anchors(heard, side))
 
 

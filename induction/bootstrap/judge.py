@@ -51,12 +51,12 @@ class Judge:
         self._known.impose(self.candidates, self.log_odds)
         return match(self._shape, self.candidates.source, self.candidates.target, self.log_odds)
 
-    def without_echo(self, beliefs: Beliefs) -> Beliefs:
-        """Keep the likely pairs, and find how likely each would be without its strongest neighbour.
+    def without_echo(self, beliefs: Beliefs, least: float = LIKELY) -> Beliefs:
+        """Keep the pairs that matter, and find how likely each would be without its strongest neighbour.
 
         That is what a pair may tell that neighbour. Otherwise two false pairs would confirm each other.
         """
-        likely = np.flatnonzero(beliefs.probability > LIKELY)
+        likely = np.flatnonzero(beliefs.probability > least)
         features, prior, column = self._features[likely], self._prior[likely], 0
         loss = prior + self._scorer.correction(features)
         for side in self.candidates.explanations:

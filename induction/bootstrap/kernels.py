@@ -13,7 +13,7 @@ from .bags import Bags, Floats, Ints
 MEASURES = 6
 EXPLAINED, EXPLAINABLE, TOTAL, RARE, BARE, STRONGEST = range(MEASURES)
 
-_BUDGET = 2500  # Holders that one entity's search may visit. Its rarest items go first.
+BUDGET = 2500  # Holders that one entity's search may visit. Its rarest items go first.
 
 
 class Dictionary(NamedTuple):
@@ -82,9 +82,16 @@ def _mark(entity: int, mine: Bags, theirs: Bags, dictionary: Dictionary, marks: 
 
 @njit(cache=True, nogil=True, fastmath=True)
 def propose(
-    mine: Bags, theirs: Bags, dictionary: Dictionary, marks: _Marks, appeal: Floats, best: Ints
+    mine: Bags,
+    theirs: Bags,
+    dictionary: Dictionary,
+    marks: _Marks,
+    appeal: Floats,
+    asking: NDArray[np.intp],
+    budget: int,
+    best: Ints,
 ) -> None:
-    """Fill `best` (entities, count) with the partners of the highest cosine times `appeal`."""
+    """Fill the `asking` rows of `best` (entities, count) by the highest cosine times `appeal`."""
     head, _, items, _, roles, bags, strengths = marks
     holders_of, holder_entry, holder_bag = theirs.holders_of, theirs.holder_entry, theirs.holder_bag
     holder, holder_role = np.empty(len(holder_bag), np.int32), np.empty(len(holder_bag), np.int32)
@@ -95,7 +102,7 @@ def propose(
     scores, touched = np.zeros(len(appeal), np.float32), np.empty(len(appeal) + 1, np.int32)
     by_size, top, last = np.empty(32, np.int64), np.empty(best.shape[1], np.float32), best.shape[1] - 1
     agreement = dictionary.roles
-    for row in range(len(best)):
+    for row in asking:
         size = _mark(row, mine, theirs, dictionary, marks)
         by_size[:] = 0
         for m in range(size):
@@ -103,7 +110,7 @@ def propose(
             holders = holders_of[items[m] + 1] - holders_of[items[m]]
             by_size[int(np.log2(holders / strengths[m] + 1)) & 31] += holders
         limit, spent = 0, 0
-        while limit < 32 and (spent == 0 or spent + by_size[limit] <= _BUDGET):
+        while limit < 32 and (spent == 0 or spent + by_size[limit] <= budget):
             spent += by_size[limit]
             limit += 1
 
@@ -115,7 +122,7 @@ def propose(
                     np.float32(strengths[m] / np.sqrt(dictionary.own_explainable[bags[m]] + 1)),
                     np.uint32(roles[m]),
                 )
-                for h in range(np.uint32(start), np.uint32(min(stop, start + 4 * _BUDGET))):
+                for h in range(np.uint32(start), np.uint32(min(stop, start + 4 * budget))):
                     other = np.uint32(holder[h])
                     touched[np.uint32(found)] = other
                     found += scores[other] == 0

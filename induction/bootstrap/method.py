@@ -8,18 +8,21 @@ import numpy as np
 
 from ...core.evidence import Translation
 from ...core.graphs import Graph
-from ...core.pairs import Origin, Pair, Seed
+from ...core.pairs import Origin, Pair, Ranking, Seed
 from ...core.parallel import Map
 from ...core.progress import Step
 from ..outcome import Outcome
 from ..settings import InductionSettings
 from .acceptance import best_matches, extend_to_aliases, how_many, rank
+from .beliefs import Beliefs
+from .candidates import pair_ends
 from .dictionaries import Direction, direction, word_strengths
 from .known import Known
+from .memory import Census, Memory, Start
 from .propagation import anchors, spread, unit
 from .reasons import reasons
-from .rounds import Round, bootstrap
-from .views import profile_graphs
+from .rounds import Round, bootstrap, bootstrap_from
+from .views import Profile, profile_graphs
 
 # With fewer sure pairs than this, there are too few decoys to learn the odds from.
 _ENOUGH_PAIRS = 100
@@ -36,26 +39,56 @@ class Clues:
 
 
 def induce_bootstrap(
-    graphs: Sequence[Graph], clues: Clues, settings: InductionSettings, step: Step, map: Map = map
-) -> Outcome:
-    ways = directions(graphs, clues, settings.use_names, map)
-    return conclude(
-        graphs,
-        clues,
-        ways,
-        bootstrap(ways, Known.of(clues.seeds, clues.rejected), step, map),
-        settings.precision,
+    graphs: Sequence[Graph],
+    clues: Clues,
+    settings: InductionSettings,
+    step: Step,
+    map: Map = map,
+    start: Start | None = None,
+) -> tuple[Outcome, Memory]:
+    """Return the pairs, and what a later induction needs to start from them."""
+    spelt = list(zip(start.memory.spellings, start.same_as, strict=True)) if start else [None, None]
+    profiles, known = (
+        profile_graphs(graphs, settings.use_names, map, spelt),
+        Known.of(clues.seeds, clues.rejected),
     )
+    ways, views = directions(profiles, clues.words), list(profiles[0].views)
+    if start and start.memory.views != views:  # The scorer has learnt from other kinds of evidence.
+        start = None
+    last = bootstrap_from(start, ways, known, step, map) if start else bootstrap(ways, known, step, map)
+    keys, log_odds, probability = last.candidates.keys, last.log_odds, last.beliefs.probability
+    if start:  # The candidates that were not measured again are still runners-up.
+        dormant = ~np.isin(start.candidates, keys, assume_unique=True)
+        keys = np.concatenate([keys, start.candidates[dormant]])
+        log_odds = np.concatenate([log_odds, start.log_odds[dormant]])
+        probability = np.pad(probability, (0, dormant.sum()))
+    ranking = rank(Beliefs(last.beliefs.shape, *pair_ends(keys), probability, probability), log_odds)
+    memory = Memory(
+        censuses=start.censuses if start else [Census.of(graph) for graph in graphs],
+        spellings=[profile.spellings for profile in profiles],
+        seeds=known.seeds,
+        candidates=keys,
+        log_odds=log_odds,
+        beliefs=last.heard,
+        weights=last.scorer.weights,
+        views=views,
+        drift=start.drift if start else 0.0,
+    )
+    return conclude(graphs, clues, ways, last, ranking, settings.precision), memory
 
 
-def directions(graphs: Sequence[Graph], clues: Clues, use_names: bool, map: Map = map) -> list[Direction]:
-    source, target = profile_graphs(graphs, use_names, map)
-    lexicon = word_strengths(clues.words)
+def directions(profiles: Sequence[Profile], words: Sequence[Translation] = ()) -> list[Direction]:
+    (source, target), lexicon = profiles, word_strengths(words)
     return [direction(source, target, lexicon), direction(target, source, [(t, s, p) for s, t, p in lexicon])]
 
 
 def conclude(
-    graphs: Sequence[Graph], clues: Clues, ways: Sequence[Direction], last: Round, precision: float
+    graphs: Sequence[Graph],
+    clues: Clues,
+    ways: Sequence[Direction],
+    last: Round,
+    ranking: Ranking,
+    precision: float,
 ) -> Outcome:
     """Accept the given pairs that still stand, and as many others as the precision allows."""
     beliefs = last.beliefs
@@ -91,13 +124,7 @@ def conclude(
     hops = [(own := anchors(beliefs, side), spread(ways[side].held["neighbours"][0], own)) for side in (0, 1)]
     source, target = (unit(unit(own) + far.one_hop + far.two_hops) for own, far in hops)
     pairs = extend_to_aliases(pairs, graphs, clues.alias_relations)
-    return Outcome(
-        pairs,
-        rank(beliefs, last.log_odds),
-        (source, target),
-        summary,
-        _warnings(bool(enough), count, precision),
-    )
+    return Outcome(pairs, ranking, (source, target), summary, _warnings(bool(enough), count, precision))
 
 
 def _warnings(enough: bool, accepted: int, precision: float) -> list[str]:

@@ -8,11 +8,12 @@ import numpy as np
 from ...core.parallel import Map
 from ...core.progress import Step
 from .bags import Floats
-from .beliefs import Beliefs
+from .beliefs import FAINT, Beliefs
 from .candidates import Candidates, gather, pair_ends
 from .dictionaries import Direction
 from .judge import Judge
 from .known import Known
+from .memory import Start
 from .scorer import Scorer
 
 _MOST_ROUNDS = 20
@@ -22,6 +23,7 @@ _SETTLED = 0.03  # The change in the expected number of pairs, as a share of it,
 # that an entity has no counterpart cannot be read off them, and are held down.
 _SURGE, _SURGING_ODDS = 0.15, 0.5
 _SURE = 0.9
+_STILL = 0.001  # Of the sure pairs: when no more than these come or go, a warm start has settled.
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,9 @@ class Round:
     log_odds: Floats
     beliefs: Beliefs
     """Both have an entry for each candidate."""
+    heard: Beliefs
+    """The pairs that matter, as a further round would take them."""
+    scorer: Scorer
 
 
 def bootstrap(ways: Sequence[Direction], known: Known, step: Step, map: Map) -> Round:
@@ -50,7 +55,25 @@ def bootstrap(ways: Sequence[Direction], known: Known, step: Step, map: Map) -> 
         # From few seeds, sure pairs take the place of vague ones for a while before the total moves.
         settled = abs(expected - before) <= _SETTLED * before and sure <= sure_before * (1 + _SURGE)
         if (most_odds == np.inf and settled) or number == _MOST_ROUNDS:
-            return Round(number, judge.candidates, judge.log_odds, beliefs)
+            heard = judge.without_echo(beliefs, FAINT)
+            return Round(number, judge.candidates, judge.log_odds, beliefs, heard, scorer)
         if most_odds < np.inf and expected <= before * (1 + _SURGE):
             most_odds, expected = np.inf, 0  # The counts before and after this are not comparable.
         beliefs = judge.without_echo(beliefs)
+        del judge  # Its features are the largest arrays, and the next round's would stand beside them.
+
+
+def bootstrap_from(start: Start, ways: Sequence[Direction], known: Known, step: Step, map: Map) -> Round:
+    """Go on from an earlier induction, with its scorer. Only changed and unsure entities search again."""
+    scorer, heard, number = Scorer(start.memory.weights), start.beliefs, 0
+    while True:
+        number, before = number + 1, [taken > _SURE for taken in heard.sharpened().taken()]
+        asking = [changed | ~sure for changed, sure in zip(start.changed, before, strict=True)]
+        judge = Judge(gather(ways, heard, known.seeds, map, asking), known, heard.shape, scorer)
+        beliefs = judge.believe()
+        heard = judge.without_echo(beliefs, FAINT)
+        step.note = f"round {number}: about {beliefs.probability.sum():,.0f} pairs"
+        # A new entity may hang on other new ones, which must be paired first.
+        sure = beliefs.sharpened().taken()[0] > _SURE
+        if np.sum((sure != before[0]) & start.changed[0]) <= _STILL * sure.sum() or number == _MOST_ROUNDS:
+            return Round(number, judge.candidates, judge.log_odds, beliefs, heard, scorer)

@@ -14,8 +14,8 @@ from ...induction.settings import InductionSettings, PseudoSettings
 from ..augmentation import plan_transfer
 from ..embedding import embed_graphs
 from ..induction import find_pairs
-from ..loading import stored_graphs
 from ..results import current_verdicts
+from ..snapshots import stored_graphs
 from ..workspace import Workspace
 from .settings import System
 

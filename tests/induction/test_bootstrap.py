@@ -15,6 +15,7 @@ from exonym.induction.bootstrap.beliefs import Beliefs, match
 from exonym.induction.bootstrap.dictionaries import learn_dictionary
 from exonym.induction.bootstrap.method import Clues, directions, induce_bootstrap
 from exonym.induction.bootstrap.values import value_items
+from exonym.induction.bootstrap.views import profile_graphs
 from exonym.induction.settings import InductionSettings
 from exonym.servers.ray import ray_map
 
@@ -57,7 +58,7 @@ def seeded(graphs, pairs, origin="file"):
 
 
 def induce(graphs, clues, parallel=map, **settings):
-    return induce_bootstrap(graphs, clues, InductionSettings(**settings), Step(""), parallel)
+    return induce_bootstrap(graphs, clues, InductionSettings(**settings), Step(""), parallel)[0]
 
 
 def accepted(outcome):
@@ -148,7 +149,7 @@ def test_beliefs_are_the_marginals_over_all_matchings_of_a_chain(log_odds):
 def test_the_compiled_measure_agrees_with_plain_loops():
     graphs = twins(size=60, names=True)
     seeds = seeded(graphs, links(graphs)[:25])
-    way = directions(graphs, Clues(seeds), use_names=True)[0]
+    way = directions(profile_graphs(graphs, True, map))[0]
     s, t = np.array([(seed.source, seed.target) for seed in seeds], np.int32).T
     sure = np.ones(len(s), np.float32)
     beliefs = Beliefs(tuple(map(len, graphs)), s, t, sure, sure)

@@ -1,0 +1,60 @@
+"""Keeping the two databases one project.
+
+Whenever Exonym writes results to Neo4j, both databases get a new stamp. So a database that is restored
+alone, emptied or swapped is noticed, though the project's id is the same.
+"""
+
+import secrets
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import UTC, datetime
+
+from neo4j import Transaction
+
+from ..core.errors import ExonymError
+from ..graph.database import GraphDatabase
+from ..store.database import Database
+from ..store.ties import Tie, read_tie, write_tie
+
+NEO4J_LOCK = "neo4j"
+
+
+def check_identity(store: Database, graphs: GraphDatabase) -> None:
+    with store.locked(NEO4J_LOCK):
+        tie, stamp = read_tie(store), graphs.stamp()
+        if stamp != tie.stamp and (stamp is None or stamp != tie.next_stamp):
+            raise ExonymError(
+                f"The two databases do not belong together: Postgres has {_describe(tie.stamp)}, and Neo4j "
+                f"has {_describe(stamp)}. One was restored or emptied alone, or a URL is wrong. Restore both "
+                "from one backup, or run `exonym reconcile` to go on with them as they are."
+            )
+        if stamp is None:
+            write_stamped(store, graphs)
+
+
+def write_stamped(
+    store: Database, graphs: GraphDatabase, write: Callable[[Transaction], None] | None = None
+) -> None:
+    """Give both databases a new stamp, together with a write that leaves the graphs themselves alone."""
+    stamp = f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S} UTC/{secrets.token_hex(8)}"
+    with store.locked(NEO4J_LOCK):
+        tie = replace(read_tie(store), stamp=graphs.stamp(), next_stamp=stamp)
+        write_tie(store, tie)
+        before = graphs.position()
+        with graphs.stamping(stamp) as transaction:
+            if write:
+                write(transaction)
+        after = graphs.position()
+        if after != before + 1:  # Someone else wrote meanwhile.
+            before = after
+        write_tie(store, Tie(stamp, None, tie.quiet_from if before == tie.quiet_to else before, after))
+
+
+def untouched_since(store: Database, graphs: GraphDatabase, position: int) -> bool:
+    """Whether Neo4j has taken nothing but stamped writes since it stood at this position."""
+    tie, now = read_tie(store), graphs.position()
+    return position == now or tie.quiet_from <= position <= tie.quiet_to == now
+
+
+def _describe(stamp: str | None) -> str:
+    return f"the project as of {stamp.partition('/')[0]}" if stamp else "nothing of the project"

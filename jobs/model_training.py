@@ -1,0 +1,125 @@
+"""Step 7: bringing one of a project's models up to date."""
+
+import shutil
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..core.errors import ExonymError
+from ..core.fingerprints import fingerprint
+from ..core.manifest import Manifest, write_manifest
+from ..glossary.lexicon import Lexicon
+from ..nmt.settings import TrainingSettings
+from ..servers.flocks import is_locked, locked
+from ..store.pseudo_pairs import read_pseudo_texts
+from .augmentation import augment
+from .config import override
+from .induction import induce
+from .lessons import compose_lesson
+from .loading import load_corpus
+from .models import Model, files_behind, glossary_inputs, pairs_digest
+from .results import accepted_pairs, lexicon
+
+if TYPE_CHECKING:
+    from .pins import Pin
+    from .training import Training
+
+
+def train(model: Model, minutes: float | None, workers: int | None, restart: bool = False) -> Manifest:
+    """Train, or go on with the interrupted training that had these settings, on what that one pinned."""
+    from .pins import read_pin  # Imports torch.
+
+    workspace, settings = model.workspace, override(model.settings, minutes=minutes, workers=workers)
+    config, trainings = workspace.config, workspace.state / "training" / model.folder.name
+    if not config.corpus.train:
+        raise ExonymError("This project has no corpus to train on. Name its files as `train` under [corpus].")
+    work = trainings / fingerprint(
+        settings.learning(), model.baseline or (config.embedding, config.pseudo_pairs)
+    )
+    trainings.parent.mkdir(parents=True, exist_ok=True)
+    if is_locked(lock := trainings.with_suffix(".lock")):
+        workspace.progress.warn(f"Waiting for another training of the {model.name} model to finish.")
+    with locked(lock):
+        if restart:
+            shutil.rmtree(trainings, ignore_errors=True)
+        if pinned := read_pin(work):
+            run = pinned[0].provenance.get("run")
+            workspace.progress.say(
+                f"Going on with the interrupted training, on the corpus{f' and run {run}' * bool(run)} "
+                "that it started with. `exonym train --restart` starts again from what is there now."
+            )
+        else:
+            pinned = _pin(model, settings, work, match_rival=minutes is None)
+            workspace.unlock()
+        manifest = pinned if isinstance(pinned, Manifest) else _train_pinned(model, settings, work, *pinned)
+        shutil.rmtree(trainings, ignore_errors=True)  # With the checkpoints of trainings that were given up.
+    return manifest
+
+
+def _pin(
+    model: Model, settings: TrainingSettings, work: Path, match_rival: bool
+) -> "tuple[Pin, Lexicon | None] | Manifest":
+    """Gather what to train on, or return the model's manifest if it has learnt just that."""
+    workspace = model.workspace
+    provenance: dict[str, object] = {"corpus": workspace.training_files}
+    repeat, run, taught = workspace.config.pseudo_pairs.repeat, None, None
+    if model.baseline:
+        workspace.lock()
+        load_corpus(workspace)
+        rival = replace(model, baseline=False).manifest()
+        if rival and match_rival and rival.provenance.get("corpus") == workspace.training_files:
+            settings = settings.for_steps(rival.steps)
+    else:
+        run = induce(workspace, None)
+        taught = augment(workspace, run), repeat
+        provenance |= {"run": run.id, "pairs": pairs_digest(workspace)}
+    # The published method has pseudo pairs alone, and its pairs are too often wrong to be forced on a search.
+    copies = bool(run and run.method != "linear" and settings.copy_share)
+    provenance["files"] = files_behind(model, copies)
+
+    digest, existing = fingerprint(workspace.training_files, taught, settings.learning()), model.manifest()
+    if existing and existing.fingerprint == digest:
+        workspace.progress.skip(_title(model))
+        write_manifest(
+            model.folder, existing := replace(existing, provenance=existing.provenance | provenance)
+        )
+        return existing
+    names = lexicon(workspace, accepted_pairs(workspace, run)) if run and copies else None
+    training = _training(model, settings, digest, work)
+    from .pins import Pin, write_pin
+    from .training import prepare_lesson
+
+    lesson = compose_lesson(
+        workspace, settings, read_pseudo_texts(workspace.store) if run else (), repeat, names
+    )
+    subwords, data = prepare_lesson(training, lesson)
+    provenance |= glossary_inputs(workspace) if names else {}
+    write_pin(
+        work, pin := Pin(digest, settings, provenance, np.frombuffer(subwords.model, np.uint8), data), names
+    )
+    return pin, names
+
+
+def _train_pinned(
+    model: Model, asked: TrainingSettings, work: Path, pin: "Pin", names: Lexicon | None
+) -> Manifest:
+    budget = {name: getattr(pin.settings, name) for name in ("minutes", "steps", "epochs", "patience")}
+    training = _training(model, replace(asked, **budget), pin.fingerprint, work)
+    from ..nmt.subwords import Subwords
+    from .training import Prepared, train_model
+
+    prepared = Prepared(Subwords(pin.subwords.tobytes()), pin.data)
+    return train_model(training, prepared, model.workspace.languages, pin.provenance, names)
+
+
+def _training(model: Model, settings: TrainingSettings, digest: str, work: Path) -> "Training":
+    model.workspace.services.ray()
+    from .training import Training  # Ray may be imported only once it is set up.
+
+    return Training(_title(model), settings, digest, model.folder, work.parent, model.workspace.progress)
+
+
+def _title(model: Model) -> str:
+    return f"Train the {model.name} model"
