@@ -14,7 +14,7 @@ from .errors import ExonymError
 
 def fingerprint(*parts: object) -> str:
     """Digest JSON values, dataclasses, arrays, and the contents of files given as paths."""
-    return hashlib.sha256(json.dumps(parts, default=_plain, sort_keys=True).encode()).hexdigest()[:20]
+    return hashlib.sha256(_ENCODER.encode(parts).encode()).hexdigest()[:20]
 
 
 def short_hashes(texts: Iterable[str]) -> NDArray[np.uint64]:
@@ -34,3 +34,6 @@ def _plain(value: object) -> object:
     if is_dataclass(value) and not isinstance(value, type):
         return asdict(value)
     raise TypeError(f"cannot fingerprint {type(value).__name__}")
+
+
+_ENCODER = json.JSONEncoder(default=_plain, sort_keys=True)

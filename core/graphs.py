@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
@@ -22,6 +22,15 @@ def split_qualifier(title: str) -> tuple[str, str]:
     title = " ".join(unicodedata.normalize("NFC", title).split())
     found = _QUALIFIED.fullmatch(title)
     return (found[1], found[2] or found[3] or "") if found else (title, "")
+
+
+def unique_rows(rows: NDArray[np.integer]) -> NDArray[np.int32]:
+    """Sort rows of indices and drop repeats, many times faster than `np.unique` along an axis."""
+    sizes = rows.max(axis=0, initial=0).astype(np.int64) + 1
+    keys = np.sort(np.ravel_multi_index(tuple(rows.T), tuple(sizes)))
+    return np.column_stack(np.unravel_index(keys[np.diff(keys, prepend=-1) > 0], tuple(sizes))).astype(
+        np.int32
+    )
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,12 +73,12 @@ class Graph:
     def neighbour_names(self, most: int) -> Iterator[list[str]]:
         """Yield the names of each entity's best connected neighbours."""
         ends = self.triples[:, ::2]
-        edges = np.unique(np.concatenate([ends, ends[:, ::-1]]), axis=0)
+        edges = unique_rows(np.concatenate([ends, ends[:, ::-1]]))
         degrees = np.array([entity.degree for entity in self.entities], int)
         edges = edges[np.lexsort((-degrees[edges[:, 1]], edges[:, 0]))]
+        names = np.array([entity.name for entity in self.entities], object)[edges[:, 1]].tolist()
         for start, stop in pairwise(np.searchsorted(edges[:, 0], np.arange(len(self) + 1)).tolist()):
-            names = (self.entities[other].name for other in edges[start:stop, 1][:most].tolist())
-            yield [name for name in names if name]
+            yield [name for name in names[start : min(stop, start + most)] if name]
 
     @cached_property
     def index(self) -> dict[str, int]:
@@ -100,7 +109,10 @@ def build_graph(language: str, entities: Sequence[Entity], triples: Sequence[tup
     entity_at = {entity.id: number for number, entity in enumerate(ordered)}
     relation_at = {relation: number for number, relation in enumerate(relations)}
     numbered = np.array([(entity_at[h], relation_at[r], entity_at[t]) for h, r, t in triples], np.int32)
-    numbered = np.unique(numbered.reshape(-1, 3), axis=0)
+    numbered = unique_rows(numbered.reshape(-1, 3))
     degrees = np.bincount(numbered[:, ::2].ravel(), minlength=len(ordered)).tolist()
-    counted = [replace(entity, degree=degree) for entity, degree in zip(ordered, degrees, strict=True)]
+    counted = [
+        Entity(e.id, e.name, e.qualifier, e.aliases, e.literals, degree)
+        for e, degree in zip(ordered, degrees, strict=True)
+    ]
     return Graph(language, counted, relations, numbered)

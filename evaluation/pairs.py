@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-from scipy.stats import binomtest
+import scipy  # Its parts load on first use, and `stats` takes half a second.
 
 Link = tuple[str, str]
 
@@ -47,5 +47,5 @@ def score_links(
 
 
 def score_sample(right: int, marked: int) -> SampleScores:
-    interval = binomtest(right, marked).proportion_ci(method="wilson")
+    interval = scipy.stats.binomtest(right, marked).proportion_ci(method="wilson")
     return SampleScores(marked, right, right / marked, float(interval.low), float(interval.high))

@@ -50,7 +50,7 @@ def read_contents(path: Path, language: str, settings: GraphSettings, step: Step
             step.count("literals in other languages")
             continue
         facts = contents.facts.setdefault(subject := intern(subject), set())
-        if predicate_rank(predicate, [SAME_AS]) is not None:
+        if predicate_rank(predicate, (SAME_AS,)) is not None:
             facts.add((SAME_AS, value))
         elif tag is None:
             contents.facts.setdefault(value := intern(value), set())

@@ -28,6 +28,7 @@ _SCHEMA: tuple[LiteralString, ...] = (
 )
 _FORMAT = 1
 _BATCH = 10_000
+_PAGE = 4000
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,21 @@ class GraphDatabase:
     def stream(self, query: LiteralString, **parameters: Any) -> Iterator[Record]:
         with self.driver.session(fetch_size=_BATCH) as session:
             yield from session.run(query, {"project": self.project, **parameters})
+
+    def per_entity(self, graph: str, expression: LiteralString) -> Iterator[Any]:
+        """Yield the value of an expression for each entity `n` of a graph.
+
+        The driver takes far longer over a record than over an item of a list, so each record holds thousands.
+        """
+        ((elements,),) = self.stream(ENTITIES + "RETURN collect(elementId(n))", graph=graph)
+        query = (
+            "UNWIND $page AS element MATCH (n) WHERE elementId(n) = element RETURN collect("
+            + expression
+            + ")"
+        )
+        for page in batched(elements, _PAGE):
+            ((values,),) = self.stream(query, graph=graph, page=page)
+            yield from values
 
     def run(self, query: LiteralString, **parameters: Any) -> None:
         with self.driver.session() as session:

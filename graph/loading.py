@@ -65,8 +65,8 @@ def _reasserted(files: Iterable[str], path: str, asserted: bool) -> list[str]:
 def _node_changes(
     database: GraphDatabase, graph: str, path: str, contents: Contents, settings: GraphSettings
 ) -> Iterator[dict[str, Any]]:
-    query = ENTITIES + "RETURN n {.id, .title, .naming, .files, .fact_predicates, .fact_values, .fact_files}"
-    stored = {node["id"]: node for (node,) in database.stream(query, graph=graph)}
+    properties = "n {.id, .title, .naming, .files, .fact_predicates, .fact_values, .fact_files}"
+    stored = {node["id"]: node for node in database.per_entity(graph, properties)}
     formerly = (identifier for identifier, node in stored.items() if path in (node["files"] or ()))
     for identifier in {*contents.facts, *formerly}:
         old = stored.get(identifier, {})
@@ -91,16 +91,15 @@ def _node_changes(
 
 def _apply_edges(database: GraphDatabase, graph: str, path: str, contents: Contents, step: Step) -> None:
     missing, changed, deleted = set(contents.edges), [], []
-    query = ENTITIES + (
-        "MATCH (n)-[r]->(m:ExonymEntity) WHERE r.files IS NOT NULL "
-        "RETURN n.id, collect([r.predicate, m.id, r.files, elementId(r)])"
+    outgoing = (
+        "[(n)-[r]->(m:ExonymEntity) WHERE r.files IS NOT NULL | [r.predicate, m.id, r.files, elementId(r)]]"
     )
-    for head, edges in database.stream(query, graph=graph):
+    for head, edges in database.per_entity(graph, f"[n.id, {outgoing}]"):
         for predicate, tail, files, element in edges:
             edge = (head, predicate, tail)
             missing.discard(edge)
-            now = _reasserted(files, path, edge in contents.edges)
-            if now != files:
+            if (asserted := edge in contents.edges) != (path in files):
+                now = _reasserted(files, path, asserted)
                 (changed if now else deleted).append({"element": element, "files": now})
     database.for_each(changed, BY_ELEMENT + "SET r.files = row.files")
     database.for_each(deleted, BY_ELEMENT + "DELETE r")

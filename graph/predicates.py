@@ -1,7 +1,7 @@
 """Predicates, as users refer to them and as Cypher shows them."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from functools import lru_cache
 from urllib.parse import unquote
 
@@ -20,7 +20,8 @@ def _local_name(predicate: str) -> str:
     return unquote(split_id(predicate)[1]).rpartition(":")[2]
 
 
-def predicate_rank(predicate: str, listed: Iterable[str]) -> int | None:
+@lru_cache(maxsize=2**16)
+def predicate_rank(predicate: str, listed: tuple[str, ...]) -> int | None:
     """Return where a setting lists a predicate, if it does.
 
     Tables write `label` or `rdfs:label` for the whole IRI, and settings may do the same.
@@ -34,7 +35,7 @@ def predicate_rank(predicate: str, listed: Iterable[str]) -> int | None:
     return None
 
 
-def relations_named(graph: Graph, listed: Sequence[str]) -> list[int]:
+def relations_named(graph: Graph, listed: tuple[str, ...]) -> list[int]:
     """Return the numbers of the relations that a setting lists."""
     return [n for n, relation in enumerate(graph.relations) if predicate_rank(relation, listed) is not None]
 

@@ -4,27 +4,29 @@ from sys import intern
 
 from ..core.graphs import Entity, Graph, build_graph
 from .contents import describe
-from .database import ENTITIES, GraphDatabase
+from .database import GraphDatabase
 from .loading import stored_types
 from .settings import GraphSettings
 
 # Write-backs are left out, or induction would feed on its own output.
-_QUERY = ENTITIES + (
-    "RETURN toString(n.id), toStringOrNull(n.name), toStringOrNull(n.qualifier), "
+_ENTITY = (
+    "[toString(n.id), toStringOrNull(n.name), toStringOrNull(n.qualifier), "
     "toStringList([] + coalesce(n.aliases, [])), n.fact_predicates, n.fact_values, "
-    "COLLECT { MATCH (n)-[r:!TRANSLATES_TO]->(m:ExonymEntity) "
-    "WHERE m.project = $project AND m.graph = $graph AND m.id IS NOT NULL "
-    "RETURN [type(r), toString(m.id)] }"
+    "[(n)-[r:!TRANSLATES_TO]->(m:ExonymEntity) "
+    "WHERE m.project = $project AND m.graph = $graph AND m.id IS NOT NULL | [type(r), toString(m.id)]]]"
 )
 
 
 def read_snapshot(database: GraphDatabase, graph: str, settings: GraphSettings) -> Graph:
     predicates = {name: predicate for predicate, name in stored_types(database, graph).items()}
     entities, triples = [], []
-    for identifier, name, qualifier, aliases, *facts, edges in database.stream(_QUERY, graph=graph):
-        literals = describe(identifier, "", zip(*(f or () for f in facts), strict=False), settings).literals
+    for identifier, name, qualifier, aliases, *facts, edges in database.per_entity(graph, _ENTITY):
+        literals = (
+            describe(identifier, "", zip(*facts, strict=False), settings).literals if all(facts) else ()
+        )
         entities.append(
             Entity(identifier, name or "", qualifier or "", tuple(filter(None, aliases)), literals)
         )
         triples += [(identifier, predicates.get(kind, kind), intern(tail)) for kind, tail in edges]
-    return build_graph(graph, entities, triples)
+    present = {entity.id for entity in entities}  # Someone may be adding nodes while they are read.
+    return build_graph(graph, entities, [triple for triple in triples if triple[2] in present])

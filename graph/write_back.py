@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, LiteralString
 
 from neo4j import Transaction
@@ -43,8 +44,8 @@ def find_arrears(
     source, target = mentioned
     wanted = {(p.source_id, p.target_id): _properties(p, run) for p in pairs if p.source_id and p.target_id}
     changed, deleted = [], []
-    query = "MATCH (n)-[r:TRANSLATES_TO]->(m) WHERE r.run IS NOT NULL RETURN n.id, m.id, elementId(r), r {.*}"
-    for *ends, element, shown in database.stream(ENTITIES + query, graph=source):
+    edges = "[(n)-[r:TRANSLATES_TO]->(m) WHERE r.run IS NOT NULL | [n.id, m.id, elementId(r), properties(r)]]"
+    for *ends, element, shown in chain.from_iterable(database.per_entity(source, edges)):
         if (properties := wanted.pop(tuple(ends), None)) is None:
             deleted.append({"element": element})
         elif properties != shown:
@@ -64,7 +65,8 @@ def _properties(pair: Pair, run: int) -> dict[str, Any]:
 
 
 def _marks(database: GraphDatabase, graph: str, mentioned: Collection[str]) -> Rows:
-    marked = {key for (key,) in database.stream(ENTITIES + "AND n.in_corpus RETURN n.id", graph=graph)}
+    ((ids,),) = database.stream(ENTITIES + "AND n.in_corpus RETURN collect(n.id)", graph=graph)
+    marked = set(ids)
     return [
         {"graph": graph, "id": k, "value": k not in marked} for k in marked.symmetric_difference(mentioned)
     ]

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.spatial.distance import cdist
 
 from ..core.errors import ExonymError
 from ..core.graphs import Graph
@@ -97,7 +97,7 @@ def unseen_pairs_within(
     """Return the pairs closer than δ (`pair_distance`) of which at least one side is K−D."""
     rows, columns = np.flatnonzero(mapped.any(axis=1)), np.flatnonzero(target.any(axis=1))
     s, t = mapped[rows], target[columns]
-    sampled = np.sort(cdist(sample_rows(s, 1500), sample_rows(t, 1500)), axis=None)
+    sampled = np.sort(scipy.spatial.distance.cdist(sample_rows(s, 1500), sample_rows(t, 1500)), axis=None)
     pairs_per_sample = len(s) * len(t) / len(sampled)
 
     def search(radius: float) -> Matches:

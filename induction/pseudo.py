@@ -7,8 +7,8 @@ from itertools import islice
 
 import numpy as np
 import regex
+import scipy
 from numpy.typing import NDArray
-from scipy.spatial.distance import cdist
 
 from ..core.evidence import Context
 from ..core.graphs import Entity, Graph
@@ -142,7 +142,8 @@ def _distances(transfer: Transfer, block: slice) -> NDArray:
     """Return (some borrowers, lenders), infinite between unlike kinds."""
     borrowers, lenders = transfer.borrowers, transfer.lenders
     source, target = (
-        cdist(mine[block], theirs) for mine, theirs in zip(borrowers.vectors, lenders.vectors, strict=True)
+        scipy.spatial.distance.cdist(mine[block], theirs)
+        for mine, theirs in zip(borrowers.vectors, lenders.vectors, strict=True)
     )
     distances = source + target
     if borrowers.kinds is not None and lenders.kinds is not None:

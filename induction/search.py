@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+import scipy
 from numba import njit
 from numpy.typing import NDArray
-from scipy.spatial.distance import cdist
 
 from ..core.parallel import Map, blocks
 
@@ -66,7 +66,7 @@ def _leading_axes(source: Vectors, target: Vectors, radius: float) -> tuple[Vect
     a, b = source @ axes, target @ axes
     squared, costs = np.zeros((len(a), len(b))), {}
     for block in blocks(dimension, 8):
-        squared += cdist(a[:, block], b[:, block], "sqeuclidean")
+        squared += scipy.spatial.distance.cdist(a[:, block], b[:, block], "sqeuclidean")
         costs[block.stop] = block.stop + _MEASURING_COST * dimension * np.mean(squared < radius**2)
         if block.stop >= min(costs.values()) - 8:
             break

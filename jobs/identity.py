@@ -14,6 +14,7 @@ from neo4j import Transaction
 from ..core.errors import ExonymError
 from ..graph.database import GraphDatabase
 from ..store.database import Database
+from ..store.steps import step_counts, step_fingerprint
 from ..store.ties import Tie, read_tie, write_tie
 
 NEO4J_LOCK = "neo4j"
@@ -50,9 +51,11 @@ def write_stamped(
         write_tie(store, Tie(stamp, None, tie.quiet_from if before == tie.quiet_to else before, after))
 
 
-def untouched_since(store: Database, graphs: GraphDatabase, position: int) -> bool:
-    """Whether Neo4j has taken nothing but stamped writes since it stood at this position."""
-    tie, now = read_tie(store), graphs.position()
+def still_holds(store: Database, graphs: GraphDatabase, step: str, digest: str) -> bool:
+    """Whether a step has this fingerprint, and Neo4j has taken only stamped writes since its `position`."""
+    if step_fingerprint(store, step) != digest:
+        return False
+    tie, position, now = read_tie(store), step_counts(store, step)["position"], graphs.position()
     return position == now or tie.quiet_from <= position <= tie.quiet_to == now
 
 

@@ -12,8 +12,8 @@ from ..graph.contents import Contents, read_contents
 from ..graph.loading import load_file, loaded_files, loaded_sizes, unload_file
 from ..graph.user_nodes import SOURCE_NAME, read_user_nodes
 from ..store.sentences import Split, count_sentences, hold_out, read_sentences, replace_sentences
-from ..store.steps import record_step, step_counts, step_fingerprint
-from .identity import untouched_since
+from ..store.steps import record_step, step_fingerprint
+from .identity import still_holds
 from .snapshots import take_snapshots
 from .workspace import Workspace
 
@@ -39,9 +39,7 @@ def load(workspace: Workspace, guard: Guard | None = None) -> None:
         for file, digest in loaded_files(database, language).items()
     }
     sources = fingerprint(sorted(wanted.items()), workspace.user_nodes, workspace.languages)
-    if step_fingerprint(store, _READ) == sources and untouched_since(
-        store, database, step_counts(store, _READ)["position"]
-    ):
+    if still_holds(store, database, _READ, sources):
         load_corpus(workspace)
         workspace.progress.skip("Load the graphs")
         return

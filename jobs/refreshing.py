@@ -21,7 +21,7 @@ def refresh(workspace: Workspace) -> dict[str, Any]:
     workspace.services.warm_neo4j()
     workspace.lock()
     store, config, changes = workspace.store, workspace.config, Counter[str]()
-    write_back(workspace)  # Neo4j catches up after a crash even if this refresh is refused.
+    write_back(workspace)  # After a crash, Neo4j catches up even if this refresh is refused.
     # One transaction, so that readers never see new names with old pairs, and a refusal leaves no trace.
     with store.transaction():
         before = current_run(store)

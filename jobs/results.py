@@ -16,8 +16,8 @@ from ..store.entities import read_neighbours
 from ..store.evidence import mentioned_entities, read_usages
 from ..store.reviews import read_reviews
 from ..store.runs import Run, current_run, read_pairs
-from ..store.steps import step_fingerprint
-from .identity import NEO4J_LOCK, write_stamped
+from ..store.steps import record_step, step_fingerprint
+from .identity import NEO4J_LOCK, still_holds, write_stamped
 from .loading import conventions
 from .workspace import Workspace
 
@@ -87,15 +87,21 @@ def write_back(workspace: Workspace) -> None:
     """Let Neo4j catch up with Postgres. It is safe to repeat, so a crash between the two is soon mended."""
     store, database = workspace.store, workspace.graph_database
     with store.locked(NEO4J_LOCK):
-        if run := current_run(store):
-            pairs = accepted_pairs(workspace, run)
-            record_pairs(workspace, run, pairs)
+        if not (run := current_run(store)):
+            return
+        pairs = accepted_pairs(workspace, run)
+        digest = fingerprint(record_pairs(workspace, run, pairs), step_fingerprint(store, "analysis"))
+        if still_holds(store, database, "write-back", digest):
+            return
+        with workspace.progress.step("Write the pairs to Neo4j"):
+            position = database.position()
             mentioned = {language: mentioned_entities(store, language) for language in workspace.languages}
             if arrears := find_arrears(database, mentioned, run.id, pairs):
-                with workspace.progress.step("Write the pairs to Neo4j"):
-                    write_stamped(store, database, arrears.settle)
+                write_stamped(store, database, arrears.settle)
+            record_step(store, "write-back", digest, {"position": position})
 
 
-def record_pairs(workspace: Workspace, run: Run, pairs: Sequence[Pair]) -> None:
+def record_pairs(workspace: Workspace, run: Run, pairs: Sequence[Pair]) -> str:
     decided = [(pair.source, pair.evidence) for pair in pairs if pair.origin == "review"]
-    write_lines(workspace.pairs_digest, [fingerprint(run.id, pairs_fingerprint(pairs), decided)])
+    write_lines(workspace.pairs_digest, [digest := fingerprint(run.id, pairs_fingerprint(pairs), decided)])
+    return digest

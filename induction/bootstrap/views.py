@@ -11,7 +11,7 @@ from operator import itemgetter
 import numpy as np
 from numpy.typing import NDArray
 
-from ...core.graphs import SAME_AS, Entity, Graph
+from ...core.graphs import SAME_AS, Entity, Graph, unique_rows
 from ...core.parallel import Map
 from ...corpus.tokens import Tokeniser
 from . import spelling
@@ -116,7 +116,7 @@ def _neighbours(graph: Graph) -> View:
     heads, relations, tails = graph.triples[graph.triples[:, 0] != graph.triples[:, 2]].T
     forward = 1 + 2 * _ranks(relations, _RELATIONS)
     entries = np.concatenate([[heads, tails, forward], [tails, heads, forward + 1]], axis=1)
-    return View(len(graph), np.arange(len(graph)), *np.unique(entries, axis=1))
+    return View(len(graph), np.arange(len(graph)), *unique_rows(entries.T).T)
 
 
 def _values(graph: Graph) -> tuple[View, list[str]]:
@@ -128,7 +128,7 @@ def _values(graph: Graph) -> tuple[View, list[str]]:
         if predicate != SAME_AS
         for item in value_items(value)
     ]
-    bag, item, predicate = np.unique(np.array(entries, int).reshape(-1, 3), axis=0).T
+    bag, item, predicate = unique_rows(np.array(entries, int).reshape(-1, 3)).T
     role = 1 + 2 * _RELATIONS + _ranks(predicate, _PREDICATES)
     return View(len(items), np.arange(len(graph)), bag, item, role), list(items)
 
