@@ -38,7 +38,8 @@ def main() -> None:
     last = bootstrap(ways, Known.of([Seed(s, t, 1, "file") for s, t in seeds], ()), Step(""), thread_map)
     sample = np.array(random.Random(0).sample(links, SAMPLE))
     asking = [np.isin(np.arange(len(graph)), ends) for graph, ends in zip(graphs, sample.T, strict=True)]
-    for title, kernels.BUDGET in (("Limited", kernels.BUDGET), ("Exhaustive", 2**28)):
+    for title, budget in {"Limited": kernels.BUDGET, "Exhaustive": 2**28}.items():
+        kernels.BUDGET = budget
         found = gather(ways, last.heard, np.empty(0, np.int64), thread_map, asking)
         proposed = found.keys[found.proposed[0] | found.proposed[1]]
         print(f"{title}: {np.isin(pair_keys(*sample.T), proposed).mean():.2%} of the links are proposed")

@@ -1,11 +1,14 @@
 """One real Postgres, Neo4j and Ray for the whole run, each started by the first test that needs it."""
 
 import os
+from contextlib import contextmanager
 
 import pytest
 from hypothesis import settings
 
-from exonym.core.progress import Progress
+from exonym import Project
+from exonym.core.progress import Progress, Step
+from exonym.corpus.files import write_lines
 from exonym.servers.services import Services
 from exonym.servers.settings import ServerSettings
 
@@ -45,3 +48,54 @@ def own_servers(monkeypatch):
     """Undoes `shared_servers` for a test that needs a project's own databases, or sets their URLs."""
     monkeypatch.delenv("EXONYM_POSTGRES_URL", raising=False)
     monkeypatch.delenv("EXONYM_NEO4J_URL", raising=False)
+
+
+CITIES = {"Cologne": "Köln", "Munich": "München", "Vienna": "Wien", "Geneva": "Genf", "Venice": "Venedig"}
+UNSEEN = {"Nuremberg": "Nürnberg", "Milan": "Mailand"}
+LANDS = {"Germany": "Deutschland", "Austria": "Österreich", "Switzerland": "Schweiz", "Italy": "Italien"}
+LOCATED = [(0, 0), (1, 0), (2, 1), (3, 2), (4, 3), (5, 0), (6, 3)]
+SENTENCES = [
+    ("we like {} a lot", "wir mögen {} sehr"),
+    ("{} is big", "{} ist groß"),
+    ("where is {} ?", "wo ist {} ?"),
+]
+
+
+class Recorder(Progress):
+    def __init__(self):
+        self.steps, self.warnings = {}, []
+
+    @contextmanager
+    def step(self, title, total=None):
+        self.steps[title] = Step(title, total)
+        yield self.steps[title]
+
+    def warn(self, message):
+        self.warnings.append(message)
+
+
+@pytest.fixture
+def recorder():
+    return Recorder()
+
+
+def write_cities(folder):
+    """Seven cities in four countries. The corpus names five of the cities."""
+    cities, lands = list((CITIES | UNSEEN).items()), list(LANDS.items())
+    for side, (language, relation) in enumerate((("en", "in"), ("de", "liegtIn"))):
+        write_lines(
+            folder / f"{language}.tsv",
+            (f"{cities[c][side]}\t{relation}\t{lands[n][side]}" for c, n in LOCATED),
+        )
+        lines = [both[side].format(name[side]) for name in (CITIES | LANDS).items() for both in SENTENCES]
+        write_lines(folder / f"train.{language}", lines * 2)
+    files = {"source_graph": folder / "en.tsv", "target_graph": folder / "de.tsv"}
+    project = Project.init(folder, ("en", "de"), **files, train=[folder / "train.en", folder / "train.de"])
+    with (folder / "exonym.toml").open("a") as config:
+        config.write("[embedding]\ndimension = 4\nepochs = 2\n")
+    return project
+
+
+@pytest.fixture(scope="session")
+def cities():
+    return write_cities

@@ -30,6 +30,17 @@ def reversed_corpus():
     return source, target, np.concatenate([np.arange(len(words))[::-1] for words in sentences])
 
 
+def test_new_sentences_learn_from_the_links_of_old_ones_which_stay(reversed_corpus):
+    source, target, truth = reversed_corpus
+    whole, free = align_words(source, target), np.arange(len(source)) >= len(source) - 20
+    start = Alignment(whole.of_source.copy(), whole.of_target.copy())
+    start.of_source[source.offsets[-21] :] = start.of_target[target.offsets[-21] :] = -1
+    start.of_source[0] = 0
+    links = align_words(source, target, start=start, free=free).of_source
+    assert np.array_equal(links[: source.offsets[-21]], start.of_source[: source.offsets[-21]])
+    assert np.mean((links == truth)[source.offsets[-21] :]) > 0.95
+
+
 def test_a_known_alignment_is_recovered(reversed_corpus):
     source, target, truth = reversed_corpus
     step = Step("")

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 import torch
 
+from exonym.core.graphs import Entity, build_graph
 from exonym.graph.embeddings import build_model, embed
 from exonym.graph.settings import EmbeddingSettings
 
@@ -41,10 +42,26 @@ def test_each_model_scores_by_its_formula(name, tmp_path, monkeypatch):
     assert model.score_hrt(triple).item() == pytest.approx(FORMULAS[name](h, r, t).item(), abs=1e-5)
 
 
+def groups(size):
+    """Entity n has the same two neighbours as entity n + 4. One further entity has none."""
+    triples = [(f"e{n}", f"r{r}", f"hub{r}{n % 4}") for n in range(size) for r in (0, 1)]
+    return build_graph(
+        "en", [Entity(key) for key in {"alone", *(end for t in triples for end in t[::2])}], triples
+    )
+
+
 @pytest.mark.parametrize("name", MODELS)
-def test_entities_with_the_same_neighbours_end_up_close(name):
-    triples = np.array([(n, r, 40 + 4 * r + n % 4) for n in range(40) for r in (0, 1)], np.int32)
-    vectors = embed(EmbeddingSettings(model=name, dimension=16, epochs=20), triples, 49)
-    similarity = vectors[:40] @ vectors[:40].T - 2 * np.eye(40)
-    assert np.mean(similarity.argmax(axis=1) % 4 == np.arange(40) % 4) > 0.8
-    assert np.linalg.norm(vectors, axis=1) == pytest.approx([1] * 48 + [0], abs=1e-5)
+def test_entities_with_the_same_neighbours_end_up_close_and_a_warm_start_keeps_them(name):
+    settings, small, grown = EmbeddingSettings(model=name, dimension=16, epochs=20), groups(40), groups(42)
+    before, parameters = embed(settings, small)
+    assert np.linalg.norm(before, axis=1) == pytest.approx(
+        [e.id != "alone" for e in small.entities], abs=1e-5
+    )
+    after, _ = embed(settings, grown, parameters)
+    before, after = (
+        v[[g.index[f"e{n}"] for n in range(len(g) - 9)]] for v, g in ((before, small), (after, grown))
+    )
+    assert np.sum(before * after[:40], axis=1).mean() > 0.9
+    for vectors in (before, after):
+        similarity = vectors @ vectors.T - 2 * np.eye(len(vectors))
+        assert np.mean(similarity.argmax(axis=1) % 4 == np.arange(len(vectors)) % 4) > 0.8

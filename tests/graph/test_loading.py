@@ -4,7 +4,7 @@ import pytest
 
 from exonym.core.progress import Step
 from exonym.graph.contents import Contents
-from exonym.graph.database import GraphDatabase
+from exonym.graph.database import GraphDatabase, log_position
 from exonym.graph.loading import load_file, loaded_files, unload_file
 from exonym.graph.settings import GraphSettings
 from exonym.graph.snapshots import read_snapshot
@@ -79,3 +79,12 @@ def test_an_interrupted_load_run_again_holds_every_triple_once(database):
     load(database, "one", edges)
     ((count,),) = database.stream("MATCH (:ExonymEntity {project: $project})-[r]->() RETURN count(r)")
     assert count == len(edges)
+
+
+def test_the_position_counts_writes_and_not_reads(database):
+    start = database.position()
+    stored(database)
+    assert database.position() == start
+    database.run("MATCH (p:ExonymProject {id: $project}) SET p.format = 0")
+    assert database.position() == start + 1
+    assert log_position("some other form") != log_position("some other form")

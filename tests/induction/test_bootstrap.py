@@ -1,3 +1,4 @@
+import io
 import itertools
 import random
 
@@ -6,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from exonym.core.bundles import read_bundle, write_bundle
 from exonym.core.graphs import Entity, build_graph
 from exonym.core.pairs import Seed
 from exonym.core.progress import Step
@@ -13,6 +15,7 @@ from exonym.induction.bootstrap import kernels
 from exonym.induction.bootstrap.acceptance import how_many
 from exonym.induction.bootstrap.beliefs import Beliefs, match
 from exonym.induction.bootstrap.dictionaries import learn_dictionary
+from exonym.induction.bootstrap.memory import MEMORY_PARTS, Memory, recall
 from exonym.induction.bootstrap.method import Clues, directions, induce_bootstrap
 from exonym.induction.bootstrap.values import value_items
 from exonym.induction.bootstrap.views import profile_graphs
@@ -144,6 +147,38 @@ def test_beliefs_are_the_marginals_over_all_matchings_of_a_chain(log_odds):
     weights = np.exp(np.array(matchings) @ log_odds)
     expected = weights @ np.array(matchings) / weights.sum()
     assert match((3, 2), source, target, np.array(log_odds)).probability == pytest.approx(expected, abs=1e-5)
+
+
+def without(graph, gone):
+    ids = list(graph.index)
+    triples = [(ids[h], graph.relations[r], ids[t]) for h, r, t in graph.triples.tolist()]
+    kept = [entity for entity in graph.entities if entity.id not in gone]
+    return build_graph(graph.language, kept, [triple for triple in triples if gone.isdisjoint(triple)])
+
+
+def test_a_warm_start_pairs_new_entities_as_a_cold_one_would_until_too_much_has_changed():
+    graphs, settings = twins(names=True), InductionSettings()
+    gold = [link for link in links(graphs) if int(link[0][1:]) > 100]
+    seeds, new = gold[:150], gold[-15:]
+
+    def start_from(missing):
+        earlier = [without(graph, {end for link in missing for end in link}) for graph in graphs]
+        _, memory = induce_bootstrap(earlier, Clues(seeded(earlier, seeds)), settings, Step(""))
+        write_bundle(file := io.BytesIO(), memory)
+        file.seek(0)
+        return recall(read_bundle(file, Memory, *MEMORY_PARTS), graphs, seeded(graphs, seeds))
+
+    clues = Clues(seeded(graphs, seeds))
+    warm, cold = (
+        induce_bootstrap(graphs, clues, settings, Step(""), map, start_from(new))[0],
+        induce(graphs, clues),
+    )
+    found = [{(p.source_id, p.target_id) for p in outcome.pairs if p.accepted} for outcome in (warm, cold)]
+    assert len(found[0] & set(new)) >= len(found[1] & set(new)) - 1 > 10
+    assert len(found[0] & set(gold)) == pytest.approx(len(found[1] & set(gold)), rel=0.01)
+    assert len(found[0]) == pytest.approx(len(found[1]), rel=0.03)
+    assert warm.summary["rounds"] < cold.summary["rounds"]
+    assert start_from(gold[-200:]) is None
 
 
 def test_the_compiled_measure_agrees_with_plain_loops():

@@ -1,0 +1,27 @@
+"""What a stored project must go on answering."""
+
+import tempfile
+from pathlib import Path
+
+from exonym import Translator
+
+LINES = ["we like Cologne a lot", "Nuremberg is big", "where is Acme ?"]
+SHOWN = "MATCH (a {project: $project})-[t:TRANSLATES_TO]->(b) RETURN a.id, b.id, t.run ORDER BY a.id"
+
+
+def answers(project, folder):
+    found = {
+        "shown": project.cypher(SHOWN),
+        "aliases": project.lookup("Milano")[0]["aliases"],
+        "exported model": list(Translator(folder / "model").translate(LINES)),
+        "own model": list(project.translator().translate(LINES)),
+    }
+    with tempfile.TemporaryDirectory() as scratch:
+        for what, file in (
+            ("pairs", "p.tsv"),
+            ("glossary", "g.tsv"),
+            ("decisions", "d.csv"),
+            ("corpus", "c"),
+        ):
+            getattr(project, f"export_{what}")(Path(scratch, file))
+        return found | {path.name: path.read_text() for path in Path(scratch).rglob("*.*")}

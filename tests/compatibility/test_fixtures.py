@@ -1,0 +1,51 @@
+"""Projects and model folders that earlier versions wrote. Every later version must open them."""
+
+import json
+import subprocess
+import tarfile
+from pathlib import Path
+from runpy import run_path
+
+import pytest
+
+from exonym import Project
+from exonym.servers.cache import cache_folder
+
+HERE = Path(__file__).parent
+answers = run_path(str(HERE / "answers.py"))["answers"]
+
+RESTORE = """
+UNWIND $nodes AS node CREATE (n:$all(node.labels)) SET n = node.properties
+WITH collect(n) AS made, collect(node.key) AS keys
+UNWIND $edges AS edge
+WITH edge,
+    [i IN range(0, size(keys) - 1) WHERE keys[i] = edge.head | made[i]][0] AS a,
+    [i IN range(0, size(keys) - 1) WHERE keys[i] = edge.tail | made[i]][0] AS b
+CREATE (a)-[r:$(edge.type)]->(b) SET r = edge.properties
+"""
+
+
+@pytest.mark.parametrize("name", ["schema-2", "schema-3"])
+def test_a_stored_project_opens_whole_and_goes_on(
+    name, tmp_path, services, shared_servers, ray_started, recorder
+):
+    with tarfile.open(HERE / f"{name}.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    services.postgres().execute("CREATE EXTENSION IF NOT EXISTS vector")
+    psql = next(cache_folder().glob("postgres-*/bin/psql"))
+    restore = ["--quiet", "--set=ON_ERROR_STOP=1", f"--file={tmp_path / 'postgres.sql'}"]
+    subprocess.run([psql, *restore, shared_servers["postgres"]], check=True)
+    services.neo4j().execute_query(RESTORE, json.loads((tmp_path / "neo4j.json").read_text()))
+
+    with Project(tmp_path) as project:
+        project._progress = recorder
+        assert answers(project, tmp_path) == json.loads((tmp_path / "answers.json").read_text())
+        assert [run["method"] for run in project.runs()] == ["linear", "bootstrap", "bootstrap"]
+        project.train()
+        assert not recorder.warnings
+        assert not {title.split()[0] for title in recorder.steps} & {"Load", "Align", "Induce", "Train"}
+
+        for language, edge in (("en", "in\tItaly"), ("de", "liegtIn\tItalien")):
+            with (tmp_path / f"{language}.tsv").open("a") as graph:
+                graph.write(f"Turin\t{edge}\n")
+        assert project.refresh()["added"] == 1
