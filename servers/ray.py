@@ -7,6 +7,7 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
@@ -21,13 +22,26 @@ from .signals import keeping_termination_handler, uninterrupted
 T = TypeVar("T")
 R = TypeVar("R")
 
+RETRIES = 3
+"""How often work is started again after its worker is lost."""
+
 # Ray would take 30% of the machine's memory. What does not fit is spilled to disk.
 _OBJECT_STORE_BYTES = 1 << 30
-_REMEDY = "Check the Ray address (or EXONYM_RAY_ADDRESS), or remove it to use a local Ray."
+_REMEDY = (
+    "Check the Ray address (or EXONYM_RAY_ADDRESS) and RAY_AUTH_TOKEN, and that this machine is one of the "
+    "cluster's nodes. Or remove the address to use a local Ray."
+)
 
 
 def attached() -> bool:
     return "ray" in sys.modules and sys.modules["ray"].is_initialized()
+
+
+def shared() -> bool:
+    """Whether other commands can use the attached Ray too, because this process did not start it."""
+    from ray._private.worker import global_worker
+
+    return not (global_worker.node and global_worker.node.head)
 
 
 def cpus() -> int:
@@ -102,7 +116,7 @@ def _cluster(address: str) -> Iterator[None]:
     try:
         try:
             found = str(get_ray_address_from_environment(address, None)) if address == "auto" else address
-            own_address = _own_address_towards(found)
+            own_address = own_address_towards(found)
             direct: dict[str, Any] = {} if "://" in found else {"_node_ip_address": own_address}
             ray.init(address=found, log_to_driver=False, **direct)
         except Exception as error:
@@ -112,7 +126,7 @@ def _cluster(address: str) -> Iterator[None]:
         ray.shutdown()
 
 
-def _own_address_towards(address: str) -> str:
+def own_address_towards(address: str) -> str:
     """Also fails at once where `ray.init` would retry for minutes."""
     parts = urlsplit(address if "://" in address else f"//{address}")
     if not parts.hostname or not parts.port:
@@ -125,20 +139,27 @@ def _call(function: Callable[[T], R], item: T) -> R:
     return function(item)
 
 
+@cache
+def _task() -> Any:
+    """Every `ray.remote` is a new kind of task, which Ray stores and sends to each worker."""
+    import ray
+
+    return ray.remote(num_cpus=1, max_retries=RETRIES)(_call)
+
+
 def ray_map(function: Callable[[T], R], items: Iterable[T], /) -> Iterator[R]:
     """A `Map` that runs one task of one CPU for each item. What `function` holds is stored once."""
     if not attached():
         raise RuntimeError("Ray is not attached: call Services.ray() first")
     import ray
 
-    task = ray.remote(num_cpus=1)(_call)
-    shared = ray.put(function)
+    stored = ray.put(function)
     # Twice the CPUs keeps every worker busy while the consumer handles a result.
     limit = 2 * cpus()
     pending: deque[Any] = deque()
     try:
         for item in items:
-            pending.append(task.remote(shared, item))  # pyright: ignore[reportArgumentType]
+            pending.append(_task().remote(stored, item))
             if len(pending) >= limit:
                 yield _oldest(pending)
         while pending:
@@ -154,19 +175,21 @@ def ray_map(function: Callable[[T], R], items: Iterable[T], /) -> Iterator[R]:
 
 def _oldest(pending: deque[Any]) -> Any:
     import ray
-    from ray.exceptions import OutOfDiskError, OutOfMemoryError, RayTaskError, WorkerCrashedError
+    from ray import exceptions
 
     try:
         result = ray.get(pending[0])
-    except RayTaskError as error:
+    except exceptions.RayTaskError as error:
         if isinstance(error.cause, ExonymError):
             raise ExonymError(str(error.cause)) from None
         raise
-    except (OutOfMemoryError, WorkerCrashedError) as error:
+    except (exceptions.OutOfMemoryError, exceptions.WorkerCrashedError) as error:
         raise ExonymError(
             "A Ray worker died, most likely for lack of memory. Free some, or use fewer CPUs, and try again."
         ) from error
-    except OutOfDiskError as error:
+    except (exceptions.NodeDiedError, exceptions.ObjectLostError) as error:
+        raise ExonymError("Ray kept losing its nodes. Check the cluster, and try again.") from error
+    except exceptions.OutOfDiskError as error:
         raise ExonymError("The disk of Ray's temporary folder is full. Free some space.") from error
     pending.popleft()
     return result

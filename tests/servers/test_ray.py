@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 from exonym.core.errors import ExonymError
-from exonym.servers.ray import attached, cpus, ray_map
+from exonym.servers.ray import attached, cpus, ray_map, shared
 
 # Loaded into each of Ray's Python processes. The probe is replaced, so that even a failing test sends
 # nothing; the audit hook stops whatever a later Ray might add.
@@ -110,6 +110,27 @@ def test_results_come_in_order_and_arrays_are_shared(ray_started):
     assert list(ray_map(partial(read, np.arange(500_000)), range(9))) == [(n, False) for n in range(9)]
 
 
+def test_every_map_is_one_kind_of_task(ray_started):
+    from ray.experimental.internal_kv import _internal_kv_list
+
+    def kinds_after_a_map():
+        assert list(ray_map(abs, [-1])) == [1]
+        return set(_internal_kv_list("RemoteFunction", namespace="fun"))
+
+    assert kinds_after_a_map() == kinds_after_a_map() != set()
+
+
+def test_mapping_works_again_on_a_new_ray(command):
+    code = """
+from exonym.servers.ray import ray_map
+for number in (-1, -2):
+    with services:
+        services.ray()
+        print(*ray_map(abs, [number]))
+"""
+    assert command(code).communicate(timeout=120) == ("1\n2\n", "")
+
+
 def test_only_a_few_items_are_taken_ahead(ray_started):
     items = itertools.count()
     assert next(ray_map(abs, items)) == 0
@@ -148,6 +169,7 @@ def test_a_ray_that_was_already_attached_is_left_running(ray_started, open_servi
     with open_services() as services:
         services.ray()
     assert attached()
+    assert not shared()
 
 
 def test_a_cluster_is_reached_by_address_and_left_running(ray_started, command, monkeypatch):
