@@ -8,12 +8,16 @@ import torch
 
 from ..core.errors import ExonymError
 from ..nmt.settings import TrainingSettings
+from ..servers.ray import shared
 
 
 @dataclass(frozen=True)
 class Node:
     cpus: int
     gpus: int
+    shared: bool = False
+    """Whether other commands may send it tasks."""
+    id: str = ""
 
 
 @dataclass(frozen=True)
@@ -22,13 +26,19 @@ class Placement:
     use_gpu: bool
     one_machine: bool
     storage: str
+    reserves_cpus: bool
+    """If not, other commands' tasks run on the workers' CPUs."""
+    nodes_without_cpus: tuple[str, ...]
 
 
 def attached_nodes() -> list[Node]:
-    resources = [node["Resources"] for node in ray.nodes() if node["Alive"]]
+    resources = {node["NodeID"]: node["Resources"] for node in ray.nodes() if node["Alive"]}
     # Ray counts a GPU that a CPU build of torch cannot use. Of other machines' builds we know nothing.
     gpus_usable = len(resources) > 1 or torch.cuda.is_available()
-    return [Node(int(has.get("CPU", 0)), int(has.get("GPU", 0)) if gpus_usable else 0) for has in resources]
+    return [
+        Node(int(has.get("CPU", 0)), int(has.get("GPU", 0)) if gpus_usable else 0, shared(), node_id)
+        for node_id, has in resources.items()
+    ]
 
 
 def place_workers(settings: TrainingSettings, nodes: list[Node], work: Path) -> Placement:
@@ -55,8 +65,12 @@ def place_workers(settings: TrainingSettings, nodes: list[Node], work: Path) -> 
         )
     # A GPU worker only feeds its device, and should leave the other CPUs to other jobs.
     most = 2 if use_gpu else max(node.cpus for node in nodes)
+    # Another command's tasks would wait for the end of a training that held every CPU.
+    reservable = sum(node.cpus for node in nodes) - any(node.shared for node in nodes)
+    most = max(1, min(most, reservable // settings.workers))
     cpus = next(each for each in range(most, 0, -1) if room(each) >= settings.workers)
     storage = settings.storage or str(work)
     if "://" not in storage:
         storage = str(Path(storage).expanduser().resolve())
-    return Placement(cpus, use_gpu, len(nodes) == 1, storage)
+    without_cpus = tuple(node.id for node in nodes if not node.cpus)
+    return Placement(cpus, use_gpu, len(nodes) == 1, storage, settings.workers <= reservable, without_cpus)

@@ -6,8 +6,9 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 import ray
 from ray.train import CheckpointConfig, FailureConfig, Result, RunConfig, ScalingConfig, TrainingFailedError
@@ -17,6 +18,7 @@ from ray.util.queue import Empty, Queue
 from ..core.errors import ExonymError
 from ..core.progress import Step
 from ..nmt.checkpoint import Checkpoint
+from ..servers.ray import RETRIES
 from ..servers.ray_isolation import environment
 from .training_backend import OneMachineConfig
 from .training_resources import Placement
@@ -24,25 +26,50 @@ from .training_worker import Assignment, Course, fetch_checkpoint, run_worker
 
 _POLL_SECONDS = 0.25
 _STOP_SECONDS = 10
+_NODE_ID = "ray.io/node-id"
 
 
 def run_training(name: str, course: Course, placement: Placement, work: Path, step: Step) -> Checkpoint:
     """Train to the end, from the last checkpoint of the run with this name if there is one."""
     step.note = "starting workers"
-    with tempfile.TemporaryDirectory(dir=work) as scratch, _ray_train_tuned(placement):
+    attempt = partial(_attempt, name, ray.put(course), course.settings.workers, placement, work, step)
+    with _ray_train_tuned(placement):
+        result = _retrying(attempt, step)
+    assert result.checkpoint, "the loop always ends with a checkpoint"
+    return fetch_checkpoint(result.checkpoint)
+
+
+def _retrying(attempt: Callable[[], Result], step: Step) -> Result:
+    """Ray Train's own `max_failures` would also repeat a divergence, and reuse a spent rendezvous file."""
+    restarts = 0
+    while True:
+        try:
+            return attempt()
+        except TrainingFailedError as error:
+            # A lost worker often shows first as another's broken connection, so any other error may be one.
+            failures = getattr(error, "worker_failures", {}).values()
+            if restarts == RETRIES or not failures or any(isinstance(f, ExonymError) for f in failures):
+                raise _explained(error) from error
+        restarts += 1
+        step.count("restarts")
+        step.note = "a worker failed; going on from the last checkpoint"
+
+
+def _attempt(
+    name: str, course: "ray.ObjectRef[Any]", workers: int, placement: Placement, work: Path, step: Step
+) -> Result:
+    with tempfile.TemporaryDirectory(dir=work) as scratch:
         # Ray Train shows reports only to its controller, and each one stalls the workers until a poll.
-        reports = Queue(actor_options={"num_cpus": 0})
+        # On this node, the queue outlives any worker's.
+        here = {_NODE_ID: ray.get_runtime_context().get_node_id()}
+        reports = Queue(actor_options={"num_cpus": 0, "label_selector": here})
         rendezvous = Path(scratch).resolve() / "rendezvous" if placement.one_machine else None
-        assignment = Assignment(ray.put(course), placement.cpus_per_worker, reports, rendezvous)
+        assignment = Assignment(course, placement.cpus_per_worker, reports, rendezvous)
         trainer = TorchTrainer(
             # As `train_loop_config`, the assignment would make the controller import torch too.
             lambda: run_worker(assignment),
             torch_config=cast(TorchConfig, OneMachineConfig()) if placement.one_machine else TorchConfig(),
-            scaling_config=ScalingConfig(
-                num_workers=course.settings.workers,
-                use_gpu=placement.use_gpu,
-                resources_per_worker={"CPU": placement.cpus_per_worker, "GPU": int(placement.use_gpu)},
-            ),
+            scaling_config=_scaling(workers, placement),
             run_config=RunConfig(
                 name=name,
                 storage_path=placement.storage,
@@ -51,12 +78,21 @@ def run_training(name: str, course: Course, placement: Placement, work: Path, st
                 failure_config=FailureConfig(controller_failure_limit=3),
             ),
         )
-        try:
-            result = _watch(trainer.fit, reports, step)
-        except TrainingFailedError as error:
-            raise _explained(error) from error
-    assert result.checkpoint, "the loop always ends with a checkpoint"
-    return fetch_checkpoint(result.checkpoint)
+        return _watch(trainer.fit, reports, step)
+
+
+def _scaling(workers: int, placement: Placement) -> ScalingConfig:
+    scaling = partial(ScalingConfig, num_workers=workers, use_gpu=placement.use_gpu)
+    gpus = int(placement.use_gpu)
+    if placement.reserves_cpus:
+        return scaling(resources_per_worker={"CPU": placement.cpus_per_worker, "GPU": gpus})
+    # Ray places only what asks for something, and without CPUs to count it would stack them on any node.
+    unfit = ",".join(placement.nodes_without_cpus)
+    return scaling(
+        resources_per_worker={"CPU": 0, "GPU": gpus, "memory": 1},
+        placement_strategy="SPREAD",
+        label_selector={_NODE_ID: f"!in({unfit})"} if unfit else None,
+    )
 
 
 def _watch(fit: Callable[[], Result], reports: Queue, step: Step) -> Result:
