@@ -1,0 +1,105 @@
+"""`python -m exonym.servers.ray_node`: one node of a Ray cluster, with a token and no outside contacts."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from argparse import ArgumentParser
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from .ray import own_address_towards
+from .ray_isolation import environment, isolated, without_cloud_probe
+from .scratch import short_folder
+
+_POLL_SECONDS = 0.2
+# One switch both keeps Ray from looking up its route to a public address and forbids joining a cluster.
+# So it is overruled in this process alone, which is told its address.
+_RAY_START = """
+import sys
+from ray._private import ray_constants, services
+own = sys.argv[-1].removeprefix("--node-ip-address=")
+ray_constants.ENABLE_RAY_CLUSTER = True
+services.node_ip_address_from_perspective = lambda address=None: own
+from ray.scripts.scripts import start
+start(prog_name="ray start")
+"""
+
+
+def main(arguments: Sequence[str]) -> int:
+    parser = ArgumentParser(
+        prog="python -m exonym.servers.ray_node",
+        usage="%(prog)s (--head | --address HOST:PORT) [OPTION ...] [-- COMMAND ...]",
+        description="Run a Ray node until SIGTERM, or while COMMAND runs. Other options go to `ray start`.",
+        allow_abbrev=False,
+    )
+    role = parser.add_mutually_exclusive_group(required=True)
+    role.add_argument("--head", action="store_true", help="start a cluster")
+    role.add_argument("--address", metavar="HOST:PORT", help="join the cluster that has this head")
+    parser.add_argument("--node-ip-address", metavar="IP", help="where the other nodes reach this one")
+    parser.add_argument("--temp-dir", metavar="DIR", type=Path, help="for Ray's sockets and logs")
+    cut = arguments.index("--") if "--" in arguments else len(arguments)
+    given, options = parser.parse_known_args(arguments[:cut])
+    if not os.environ.get("RAY_AUTH_TOKEN"):
+        parser.error("set RAY_AUTH_TOKEN to one secret on every node, such as `openssl rand -hex 32` makes")
+    try:
+        own = given.node_ip_address or _own_address(given.address)
+    except (OSError, ValueError) as error:
+        parser.error(f"cannot reach {given.address or 'this host by its name'}: {error}")
+    if own in ("localhost", "127.0.0.1", "::1"):  # Ray would swap it for that of a route to the internet.
+        parser.error(f"other nodes cannot reach this one at {own}: give --node-ip-address")
+    options += ["--head" if given.head else f"--address={given.address}", f"--node-ip-address={own}"]
+    folder = (given.temp_dir or short_folder()).resolve()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: sys.exit(0))
+    try:
+        return _serve(options, folder, given.head, arguments[cut + 1 :])
+    except OSError as error:
+        parser.error(str(error))
+
+
+def _own_address(head: str | None) -> str:
+    return own_address_towards(head) if head else socket.gethostbyname(socket.gethostname())
+
+
+def _serve(options: Sequence[str], folder: Path, head: bool, command: Sequence[str]) -> int:
+    """Return the command's status. A command is of no use without its node, and is stopped with it."""
+    started = folder / "ray_current_cluster"
+    started.unlink(missing_ok=True)
+    # Looking for a TPU asks a metadata address.
+    start = [sys.executable, "-c", _RAY_START, "--block", f"--temp-dir={folder}", '--resources={"TPU": 0}']
+    with ExitStack() as stack:
+        stack.enter_context(isolated(local=False))
+        # Even when opted out, the head posts one report. Nothing listens on a port that is only bound.
+        nowhere = stack.enter_context(socket.socket())
+        nowhere.bind(("127.0.0.1", 0))
+        report_url = f"http://127.0.0.1:{nowhere.getsockname()[1]}"
+        stack.enter_context(environment(RAY_AUTH_MODE="token", RAY_USAGE_STATS_REPORT_URL=report_url))
+        with ExitStack() as home:
+            if head:
+                home.enter_context(without_cloud_probe(folder / "home"))
+            node = stack.enter_context(_running([*start, *options]))
+        child = None
+        while node.poll() is None:
+            if command and child is None and started.exists():
+                child = stack.enter_context(_running(command))
+            if child and child.poll() is not None:
+                return child.returncode
+            time.sleep(_POLL_SECONDS)
+        return node.returncode or 1
+
+
+@contextmanager
+def _running(command: Sequence[str]) -> Iterator[subprocess.Popen[bytes]]:
+    with subprocess.Popen(command) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
