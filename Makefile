@@ -5,7 +5,7 @@ TORCH ?=
 BIN := .venv/bin
 INSTALLED := .venv/installed$(if $(TORCH),-$(TORCH))
 
-.PHONY: install demo test lint constraints
+.PHONY: install demo test test-cluster lint constraints
 
 install: $(INSTALLED)
 
@@ -14,6 +14,10 @@ demo: $(INSTALLED)
 
 test: $(INSTALLED)
 	$(BIN)/pytest
+
+# Linux only.
+test-cluster: $(INSTALLED)
+	$(BIN)/python tests/cluster/offline.py $(BIN)/pytest tests/cluster
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
