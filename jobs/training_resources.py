@@ -26,8 +26,8 @@ class Placement:
     use_gpu: bool
     one_machine: bool
     storage: str
-    reserves_cpus: bool
-    """If not, other commands' tasks run on the workers' CPUs."""
+    reserved_cpus: int
+    """For each worker. Other commands' tasks may share the rest of its CPUs."""
     nodes_without_cpus: tuple[str, ...]
 
 
@@ -65,12 +65,12 @@ def place_workers(settings: TrainingSettings, nodes: list[Node], work: Path) -> 
         )
     # A GPU worker only feeds its device, and should leave the other CPUs to other jobs.
     most = 2 if use_gpu else max(node.cpus for node in nodes)
-    # Another command's tasks would wait for the end of a training that held every CPU.
-    reservable = sum(node.cpus for node in nodes) - any(node.shared for node in nodes)
-    most = max(1, min(most, reservable // settings.workers))
     cpus = next(each for each in range(most, 0, -1) if room(each) >= settings.workers)
+    # Another command's tasks would wait for the end of a training that reserved every CPU.
+    full = cpus * settings.workers == sum(node.cpus for node in nodes)
+    reserved = cpus - 1 if full and any(node.shared for node in nodes) else cpus
     storage = settings.storage or str(work)
     if "://" not in storage:
         storage = str(Path(storage).expanduser().resolve())
     without_cpus = tuple(node.id for node in nodes if not node.cpus)
-    return Placement(cpus, use_gpu, len(nodes) == 1, storage, settings.workers <= reservable, without_cpus)
+    return Placement(cpus, use_gpu, len(nodes) == 1, storage, reserved, without_cpus)

@@ -83,13 +83,13 @@ def _attempt(
 
 def _scaling(workers: int, placement: Placement) -> ScalingConfig:
     scaling = partial(ScalingConfig, num_workers=workers, use_gpu=placement.use_gpu)
-    gpus = int(placement.use_gpu)
-    if placement.reserves_cpus:
-        return scaling(resources_per_worker={"CPU": placement.cpus_per_worker, "GPU": gpus})
-    # Ray places only what asks for something, and without CPUs to count it would stack them on any node.
+    resources: dict[str, float] = {"CPU": placement.reserved_cpus, "GPU": int(placement.use_gpu)}
+    if placement.reserved_cpus == placement.cpus_per_worker:
+        return scaling(resources_per_worker=resources)
+    # Ray would stack workers that reserve less than they use, and places none that reserves nothing.
     unfit = ",".join(placement.nodes_without_cpus)
     return scaling(
-        resources_per_worker={"CPU": 0, "GPU": gpus, "memory": 1},
+        resources_per_worker=resources | {"memory": 1},
         placement_strategy="SPREAD",
         label_selector={_NODE_ID: f"!in({unfit})"} if unfit else None,
     )

@@ -43,12 +43,12 @@ def test_a_nodes_command_is_stopped_with_it(cluster, tmp_path):
 @pytest.mark.parametrize(
     ("cpus", "workers", "each", "reserved"),
     [
-        ([8], 1, 7, True),
-        ([0, 8, 8], 1, 8, True),
-        ([0, 8, 8], 2, 7, True),
-        ([4, 4], 7, 1, True),
-        ([4, 4], 8, 1, False),
-        ([1], 1, 1, False),
+        ([8], 1, 8, 7),
+        ([0, 8, 8], 1, 8, 8),
+        ([0, 8, 8], 2, 8, 7),
+        ([4, 4], 7, 1, 1),
+        ([4, 4], 8, 1, 0),
+        ([1], 1, 1, 0),
     ],
 )
 def test_training_never_reserves_a_clusters_last_cpu(cluster, cpus, workers, each, reserved):
@@ -56,4 +56,4 @@ def test_training_never_reserves_a_clusters_last_cpu(cluster, cpus, workers, eac
 
     nodes = [Node(count, 0, shared=True) for count in cpus]
     placement = place_workers(TrainingSettings(workers=workers, storage="/shared"), nodes, Path("work"))
-    assert (placement.cpus_per_worker, placement.reserves_cpus) == (each, reserved)
+    assert (placement.cpus_per_worker, placement.reserved_cpus) == (each, reserved)
