@@ -5,7 +5,7 @@ TORCH ?=
 BIN := .venv/bin
 INSTALLED := .venv/installed$(if $(TORCH),-$(TORCH))
 
-.PHONY: install demo test test-cluster lint constraints
+.PHONY: install demo test test-cluster test-crashes lint constraints
 
 install: $(INSTALLED)
 
@@ -15,9 +15,12 @@ demo: $(INSTALLED)
 test: $(INSTALLED)
 	$(BIN)/pytest
 
-# Linux only.
+# These two need Linux, and root or user namespaces.
 test-cluster: $(INSTALLED)
 	$(BIN)/python tests/cluster/offline.py $(BIN)/pytest tests/cluster
+
+test-crashes: $(INSTALLED)
+	unshare --mount $(if $(filter 0,$(shell id -u)),,--map-current-user --keep-caps) $(BIN)/pytest tests/crashes
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -98,6 +98,28 @@ class Graph:
         return fingerprint(self.structure_fingerprint, self.names_fingerprint, literals)
 
 
+@dataclass(frozen=True)
+class PackedGraph:
+    """A graph in a form that is quick to store."""
+
+    language: str
+    entities: Sequence[tuple[str, str, str, Sequence[str], Sequence[tuple[str, str]], int]]
+    relations: Sequence[str]
+    triples: NDArray[np.int32]
+
+    @classmethod
+    def of(cls, graph: Graph) -> "PackedGraph":
+        rows = [(e.id, e.name, e.qualifier, e.aliases, e.literals, e.degree) for e in graph.entities]
+        return cls(graph.language, rows, graph.relations, graph.triples)
+
+    def unpack(self) -> Graph:
+        entities = [
+            Entity(key, name, qualifier, tuple(aliases), tuple((p, value) for p, value in literals), degree)
+            for key, name, qualifier, aliases, literals, degree in self.entities
+        ]
+        return Graph(self.language, entities, self.relations, self.triples)
+
+
 def build_graph(language: str, entities: Sequence[Entity], triples: Sequence[tuple[str, str, str]]) -> Graph:
     """Number entities and relations in an order that says nothing about them.
 

@@ -2,7 +2,7 @@
 
 import base64
 import secrets
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, LiteralString
@@ -86,7 +86,7 @@ class GraphDatabase:
         with self.driver.session() as session:
             session.run(query, {"project": self.project, **parameters}).consume()
 
-    def for_each(self, rows: Iterable[Mapping[str, Any]], query: LiteralString, **parameters: Any) -> None:
+    def for_each(self, rows: Iterable[Any], query: LiteralString, **parameters: Any) -> None:
         """Run a query on each `row`, a transaction a batch."""
         for batch in batched(rows, _BATCH):
             self.run("UNWIND $rows AS row " + query, rows=batch, **parameters)

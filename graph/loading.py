@@ -90,11 +90,12 @@ def _node_changes(
 
 
 def _apply_edges(database: GraphDatabase, graph: str, path: str, contents: Contents, step: Step) -> None:
-    missing, changed, deleted = set(contents.edges), [], []
+    missing, changed, deleted, nodes = set(contents.edges), [], [], {}
     outgoing = (
         "[(n)-[r]->(m:ExonymEntity) WHERE r.files IS NOT NULL | [r.predicate, m.id, r.files, elementId(r)]]"
     )
-    for head, edges in database.per_entity(graph, f"[n.id, {outgoing}]"):
+    for head, node, edges in database.per_entity(graph, f"[n.id, elementId(n), {outgoing}]"):
+        nodes[head] = node
         for predicate, tail, files, element in edges:
             edge = (head, predicate, tail)
             missing.discard(edge)
@@ -106,12 +107,11 @@ def _apply_edges(database: GraphDatabase, graph: str, path: str, contents: Conte
 
     types = _relationship_types(database, graph, {predicate for _, predicate, _ in missing})
     step.done, step.total = 0, len(missing)
+    # By element id, since two index look-ups would take longer than making the edge.
     database.for_each(
-        step.track({"head": h, "predicate": p, "type": types[p], "tail": t} for h, p, t in sorted(missing)),
-        "MATCH (a:ExonymEntity {project: $project, graph: $graph, id: row.head}) "
-        "MATCH (b:ExonymEntity {project: $project, graph: $graph, id: row.tail}) "
-        "CREATE (a)-[:$(row.type) {predicate: row.predicate, files: [$path]}]->(b)",
-        graph=graph,
+        step.track([nodes[head], types[p], p, nodes[tail]] for head, p, tail in sorted(missing)),
+        "MATCH (a) WHERE elementId(a) = row[0] MATCH (b) WHERE elementId(b) = row[3] "
+        "CREATE (a)-[:$(row[1]) {predicate: row[2], files: [$path]}]->(b)",
         path=path,
     )
     step.count("edges added", len(missing))

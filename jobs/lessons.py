@@ -16,7 +16,7 @@ from ..glossary.linking import Linker
 from ..nmt.settings import TrainingSettings
 from ..store.evidence import read_usages
 from ..store.sentences import read_sentences
-from .snapshots import take_snapshots
+from .snapshots import stored_graphs
 from .workspace import Workspace
 
 if TYPE_CHECKING:
@@ -61,7 +61,7 @@ def _relations(workspace: Workspace) -> "Relations":
     """The source graph's triples among K+D entities, each translated as the corpus mostly does."""
     from ..nmt.relations import Relations
 
-    index = take_snapshots(workspace)[0]
+    triples, index = stored_graphs(workspace)[0].triples.copy(), workspace.names[0]
     usages, names = read_usages(workspace.store, index.graph.language), []
     numbers = np.full(len(index.graph), -1)
     for number, entity in enumerate(index.graph.entities):
@@ -69,7 +69,6 @@ def _relations(workspace: Workspace) -> "Relations":
         if (usage := usages.get(index.tokeniser.key(term))) and usage.renderings:
             numbers[number] = len(names)
             names.append((term, usage.renderings[0].text))
-    triples = index.graph.triples.copy()
     triples[:, ::2] = numbers[triples[:, ::2]]
     triples = triples[triples.min(axis=1) >= 0]
     if not len(triples):

@@ -65,7 +65,6 @@ def load(workspace: Workspace, guard: Guard | None = None) -> None:
             unload_file(database, *key, settings, step)
     if not workspace.user_nodes:  # An edit to those since they were read must not pass for part of the load.
         position = database.position()
-    workspace.snapshots = None
     take_snapshots(workspace)
     record_step(store, _READ, sources, {"position": position})
 

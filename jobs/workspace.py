@@ -1,6 +1,6 @@
 """What the steps of one command share: the config, the servers and the fingerprints of the files."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import cached_property
@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from ..core.fingerprints import fingerprint
+from ..core.graphs import Graph
 from ..core.parallel import Map, thread_map
 from ..core.progress import Progress
 from ..corpus.names import Names, index_names
@@ -35,7 +36,7 @@ class Workspace:
         self.config = read_config(folder)
         self.languages = self.config.languages
         self.tokenisers = Tokeniser(self.languages[0]), Tokeniser(self.languages[1])
-        self.snapshots: Names | None = None
+        self.snapshots: Sequence[Graph] = ()
         self.state = folder / STATE
         # Changes with the accepted pairs, so that a model is known to be stale without starting a server.
         self.pairs_digest = self.state / "pairs.digest"
@@ -82,7 +83,7 @@ class Workspace:
     def unlock(self) -> None:
         """Let other commands in, and forget what they may change."""
         self.store.unlock()
-        self.snapshots = None
+        self.snapshots = ()
         for cached in ("names", "graph_files", "training_files", "induction_setup", "induction_files"):
             vars(self).pop(cached, None)
 
