@@ -31,6 +31,11 @@ def loaded_sizes(database: GraphDatabase, graph: str) -> dict[str, int]:
     return dict(map(tuple, database.stream(query, graph=graph)))
 
 
+def asserting_files(database: GraphDatabase, graph: str) -> Iterator[tuple[str, list[str]]]:
+    """Yield each entity that came from files, with those files."""
+    return ((key, files) for key, files in database.per_entity(graph, "[n.id, n.files]") if files)
+
+
 def load_file(
     database: GraphDatabase,
     graph: str,

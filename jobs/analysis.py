@@ -24,20 +24,20 @@ from .snapshots import names_fingerprints
 from .workspace import Workspace
 
 
-def analyse_corpus(workspace: Workspace) -> str:
-    """Bring what the stored corpus says about the stored names up to date, and return its fingerprint."""
+def analyse_corpus(workspace: Workspace) -> None:
+    """Bring what the stored corpus says about the stored names up to date."""
     store, progress, seed = workspace.store, workspace.progress, workspace.config.seeds.alignment_seed
     digest = fingerprint(step_fingerprint(store, "training pairs"), names_fingerprints(workspace), seed)
     if step_fingerprint(store, "analysis") == digest:
         if workspace.config.corpus.train:
             progress.skip("Find mentions and align words")
-        return digest
+        return
     if "train" not in count_sentences(store):
         with store.transaction():
             for table in tables.CORPUS_EVIDENCE:
                 store.replace(table, [])
             record_step(store, "analysis", digest, {})
-        return digest
+        return
 
     reading, names = read_corpus(workspace), workspace.names
     (source, target), keys, lines = reading.sides, reading.keys, reading.lines
@@ -56,7 +56,6 @@ def analyse_corpus(workspace: Workspace) -> str:
         }
         _store_corpus_entities(workspace, (source, target), keys, step)
         record_step(store, "analysis", digest, step.counts)
-    return digest
 
 
 def _store_corpus_entities(

@@ -1,7 +1,7 @@
 """Step 5: from seeds to a stored run."""
 
 import uuid
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 
 import numpy as np
@@ -77,7 +77,8 @@ def restore_run(workspace: Workspace, run: Run) -> None:
     """Make an earlier run current. Refreshing and training keep it until the inputs next change."""
     with workspace.store.transaction():
         runs.make_current(workspace.store, run.id)
-        record_step(workspace.store, _RESTORED, fingerprint(run.id, _stored_inputs(workspace)), {})
+        digest = fingerprint(run.id, _stored_inputs(workspace))
+        record_step(workspace.store, _RESTORED, digest, {"run": run.id} | input_sizes(workspace))
 
 
 def require_graphs(workspace: Workspace) -> None:
@@ -104,6 +105,14 @@ def input_sizes(workspace: Workspace) -> dict[str, int]:
     counts = step_counts(workspace.store, "graphs") | step_counts(workspace.store, "corpus")
     wanted = [*(f"{language} triples" for language in workspace.languages), "train pairs"]
     return {what: counts.get(what, 0) for what in wanted}
+
+
+def accepted_sizes(workspace: Workspace, run: Run | None) -> Mapping[str, int]:
+    """Return the inputs' sizes when the current run was made, or restored."""
+    restored = step_counts(workspace.store, _RESTORED)
+    if run and restored.pop("run", None) == run.id:
+        return restored
+    return (run and run.sizes) or input_sizes(workspace)
 
 
 def _stored_inputs(workspace: Workspace) -> str:

@@ -9,7 +9,7 @@ from ..core.progress import Step
 from ..corpus.convention import Convention, observe_convention
 from ..corpus.parallel import SentencePair, read_pairs
 from ..graph.contents import Contents, read_contents
-from ..graph.loading import load_file, loaded_files, loaded_sizes, unload_file
+from ..graph.loading import asserting_files, load_file, loaded_files, loaded_sizes, unload_file
 from ..graph.user_nodes import SOURCE_NAME, read_user_nodes
 from ..store.sentences import Split, count_sentences, hold_out, read_sentences, replace_sentences
 from ..store.steps import record_step, step_fingerprint
@@ -72,14 +72,23 @@ def load(workspace: Workspace, guard: Guard | None = None) -> None:
 def _sizes(
     workspace: Workspace, wanted: Mapping[Key, str], changed: Mapping[Key, Contents]
 ) -> tuple[Sizes, Sizes]:
-    """Return each graph's statements as loaded, and as they would be."""
-    before, after = {}, {}
+    """Return each graph's statements and entities as loaded; then its statements to be, and who stays."""
+    before, after, database = {}, {}, workspace.graph_database
     for language in workspace.languages:
-        loaded, what = loaded_sizes(workspace.graph_database, language), f"{language} statements"
-        before[what] = sum(loaded.values())
-        after[what] = sum(
-            len(changed[key]) if key in changed else loaded[key[1]] for key in wanted if key[0] == language
+        loaded, what = loaded_sizes(database, language), f"{language} statements"
+        new = [contents for key, contents in changed.items() if key[0] == language]
+        same = {file for code, file in wanted.keys() - changed.keys() if code == language}
+        before[what], after[what] = (
+            sum(loaded.values()),
+            sum(map(len, new)) + sum(map(loaded.__getitem__, same)),
         )
+        if same != loaded.keys():
+            # A dump with other ids is as large as ever, but would take the old nodes' edits with them.
+            stays = [
+                not same.isdisjoint(files) or any(key in contents.facts for contents in new)
+                for key, files in asserting_files(database, language)
+            ]
+            before[f"{language} entities"], after[f"{language} entities"] = len(stays), sum(stays)
     return before, after
 
 

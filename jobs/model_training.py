@@ -53,7 +53,10 @@ def train(model: Model, minutes: float | None, workers: int | None, restart: boo
         else:
             pinned = _pin(model, settings, work, match_rival=minutes is None)
             workspace.unlock()
-        manifest = pinned if isinstance(pinned, Manifest) else _train_pinned(model, settings, work, *pinned)
+        if isinstance(pinned, Manifest):
+            manifest = pinned
+        else:
+            manifest = _train_pinned(model, settings, work, restart, *pinned)
         shutil.rmtree(trainings, ignore_errors=True)  # With the checkpoints of trainings that were given up.
     return manifest
 
@@ -103,10 +106,10 @@ def _pin(
 
 
 def _train_pinned(
-    model: Model, asked: TrainingSettings, work: Path, pin: "Pin", names: Lexicon | None
+    model: Model, asked: TrainingSettings, work: Path, restart: bool, pin: "Pin", names: Lexicon | None
 ) -> Manifest:
     budget = {name: getattr(pin.settings, name) for name in ("minutes", "steps", "epochs", "patience")}
-    training = _training(model, replace(asked, **budget), pin.fingerprint, work)
+    training = replace(_training(model, replace(asked, **budget), pin.fingerprint, work), restart=restart)
     from ..nmt.subwords import Subwords
     from .training import Prepared, train_model
 

@@ -10,7 +10,7 @@ from ..core.fingerprints import fingerprint
 from ..store.runs import Run, current_run, prune_runs
 from .history import differences
 from .identity import write_stamped
-from .induction import analyse_inputs, input_sizes, renew_run, require_graphs
+from .induction import accepted_sizes, analyse_inputs, input_sizes, renew_run, require_graphs
 from .loading import Sizes, load
 from .results import accepted_pairs, write_back
 from .workspace import Workspace
@@ -22,12 +22,13 @@ def refresh(workspace: Workspace) -> dict[str, Any]:
     workspace.lock()
     store, config, changes = workspace.store, workspace.config, Counter[str]()
     write_back(workspace)  # After a crash, Neo4j catches up even if this refresh is refused.
-    # One transaction, so that readers never see new names with old pairs, and a refusal leaves no trace.
+    position = workspace.graph_database.position()
+    # One transaction, so that readers never see new names with old pairs, and a refusal stores nothing.
     with store.transaction():
         before = current_run(store)
         old = accepted_pairs(workspace, before) if before else []
         guard = partial(_refuse_loss, config.refresh.most_lost, before)
-        sizes = (before and before.sizes) or input_sizes(workspace)
+        sizes = accepted_sizes(workspace, before)
         load(workspace, guard)
         guard(sizes, input_sizes(workspace))
         run = renew_run(workspace, analyse_inputs(workspace), config.induction, warm=True)
@@ -38,7 +39,7 @@ def refresh(workspace: Workspace) -> dict[str, Any]:
         if before and fingerprint(before.settings) == fingerprint(asdict(config.induction)):
             paired = len({pair.source_id for pair in old})
             guard({"pairs": paired}, {"pairs": paired - changes["withdrawn"] - changes["changed"]})
-    if renewed:
+    if renewed or workspace.graph_database.position() != position:
         write_back(workspace)
     return {
         "run": run.id,

@@ -70,18 +70,19 @@ def _compare(workspace: Workspace, names: Sequence[Path]) -> Comparison:
             model.name if model.engine == workspace.config.training.engine else f"{model.engine} {model.name}"
         )
 
+    folders = [require_model(model) for model, _ in models]  # Glossaries of one moment, before any slow work.
     trials = [
         Trial(
             system(model),
             manifest.steps,
-            translate_benchmarks(workspace, require_model(model), f"the {system(model)} model", benchmarks),
+            translate_benchmarks(workspace, folder, f"the {system(model)} model", benchmarks),
             None if model.baseline else system(replace(model, baseline=True)),
         )
-        for model, manifest in models
+        for (model, manifest), folder in zip(models, folders, strict=True)
     ]
-    if len({(model.engine, manifest.steps) for model, manifest in models}) > len(
-        {m.engine for m, _ in models}
-    ):
+    if len({manifest.provenance.get("corpus") for _, manifest in models}) > 1:
+        workspace.progress.warn("The models learnt from different corpora. Train the older ones again.")
+    elif len({(m.engine, manifest.steps) for m, manifest in models}) > len({m.engine for m, _ in models}):
         workspace.progress.warn(
             "The models trained for different steps. `exonym train --baseline` evens them out."
         )

@@ -44,6 +44,7 @@ class Training:
     progress: Progress
     trunk: Path | None = None
     """A folder from `train_trunk` to go on from."""
+    restart: bool = False
 
 
 def prepare_lesson(training: Training, lesson: Lesson) -> Prepared:
@@ -106,6 +107,9 @@ def _trained(
     # Ray Train resumes any run of this name, and weights fit only their own subwords and architecture.
     shape = hashlib.sha256(subwords.model + repr(recipe.architecture).encode()).hexdigest()[:8]
     name = f"{training.fingerprint}-{shape}"
+    if training.restart:
+        with suppress(FileNotFoundError):
+            filesystem.delete_dir(f"{root}/{name}")
     with training.progress.step(training.title, total=100) as step:
         course = Course(data, recipe, settings, trunk and load_checkpoint(trunk), until)
         final = run_training(name, course, placement, work, step)

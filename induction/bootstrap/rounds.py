@@ -74,6 +74,7 @@ def bootstrap_from(start: Start, ways: Sequence[Direction], known: Known, step: 
         heard = judge.without_echo(beliefs, FAINT)
         step.note = f"round {number}: about {beliefs.probability.sum():,.0f} pairs"
         # A new entity may hang on other new ones, which must be paired first.
-        sure = beliefs.sharpened().taken()[0] > _SURE
-        if np.sum((sure != before[0]) & start.changed[0]) <= _STILL * sure.sum() or number == _MOST_ROUNDS:
+        sure = [taken > _SURE for taken in beliefs.sharpened().taken()]
+        moved = max(np.sum((sure[side] != before[side]) & start.changed[side]) for side in (0, 1))
+        if moved <= _STILL * sure[0].sum() or number == _MOST_ROUNDS:
             return Round(number, judge.candidates, judge.log_odds, beliefs, heard, scorer)

@@ -89,6 +89,10 @@ def unname(project, folder):
     project.cypher("MATCH (n {project: $project, graph: 'de'}) WHERE n.id > 'M' SET n.id = 'x' + n.id")
 
 
+def other_ids(project, folder):
+    write_lines(folder / "de.tsv", [f"x{line}" for line in read_lines(folder / "de.tsv")])
+
+
 def cut_edges(project, folder):
     project.cypher("MATCH ({project: $project, graph: 'en'})-[r:IN]->({id: 'Germany'}) DELETE r")
 
@@ -98,6 +102,7 @@ def cut_edges(project, folder):
     [
         (truncate("de.tsv"), r"lose 4 of the 7 de statements \(57%\)"),
         (truncate("train.*"), r"of the 50 train pairs"),
+        (other_ids, "7 of the 11 de entities"),
         (cut_edges, "3 of the 7 en triples"),
         (unname, "of the 11 pairs"),
     ],
@@ -143,6 +148,25 @@ def test_a_restored_run_stays_until_the_inputs_change_and_pruning_spares_it(proj
         **{"run": 5, "previous_run": 1, "pairs": 0, "added": 1, "changed": 0, "withdrawn": 0},
         "pruned_runs": [1, 4],
     }
+
+
+def test_a_run_restored_over_smaller_inputs_is_no_loss(project, tmp_path):
+    project.refresh()
+    write_lines(tmp_path / "en.tsv", list(read_lines(tmp_path / "en.tsv"))[:4])
+    project.induce()
+    project.restore_run(1)
+    assert project.refresh()["run"] == 1
+
+
+def test_nodes_that_come_back_get_their_pairs_again(project, tmp_path, monkeypatch):
+    project.refresh()
+    before, whole = shown(project), (tmp_path / "en.tsv").read_text()
+    (tmp_path / "en.tsv").write_text(whole.replace("Milan\tin\tItaly\n", ""))
+    with monkeypatch.context() as patch, pytest.raises(TypeError):
+        patch.setattr(refreshing, "analyse_inputs", None)
+        project.refresh()
+    (tmp_path / "en.tsv").write_text(whole)
+    assert (project.refresh()["run"], shown(project)) == (1, before)
 
 
 def test_a_reader_sees_the_old_result_or_the_new_one(project, tmp_path, monkeypatch):
