@@ -117,5 +117,5 @@ def test_translating_warns_of_a_graph_that_has_changed(demo):
     graph = next((demo[0] / "cldr").glob("en.*"))
     graph.write_text(graph.read_text() + "\n")
     for _ in range(2):
-        with pytest.warns(UserWarning, match="`exonym induce` brings it up to date"):
+        with pytest.warns(UserWarning, match="`exonym refresh` brings it up to date"):
             Project(demo[0]).translator()

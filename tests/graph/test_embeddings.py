@@ -55,7 +55,7 @@ def test_entities_with_the_same_neighbours_end_up_close_and_a_warm_start_keeps_t
     settings, small, grown = EmbeddingSettings(model=name, dimension=16, epochs=20), groups(40), groups(42)
     before, parameters = embed(settings, small)
     assert np.linalg.norm(before, axis=1) == pytest.approx(
-        [e.id != "alone" for e in small.entities], abs=1e-5
+        [int(e.id != "alone") for e in small.entities], abs=1e-5
     )
     after, _ = embed(settings, grown, parameters)
     before, after = (

@@ -66,7 +66,7 @@ def test_steps_are_redone_only_when_their_inputs_change(project, tmp_path, recor
     recorder.warnings.clear()
     project.export_pairs(tmp_path / "pairs.tsv")
     assert "have changed since run 2" in recorder.warnings[0]
-    assert redone() == {"Align", "Induce"}
+    assert redone() == {"Induce"}
     assert not project.status()["run"]["stale"]
 
 

@@ -61,6 +61,7 @@ def test_files_cypher_and_the_corpus_are_each_noticed(project, tmp_path, recorde
 
     lines = [line for line in read_lines(tmp_path / "en.tsv") if not line.startswith(("Turin", "Milan"))]
     write_lines(tmp_path / "en.tsv", lines)
+    append(tmp_path / "exonym.toml", "[refresh]\nmost_lost = 0.3\n")
     assert refresh() == (5, 0, 0, 1)
     assert [(row["change"], row["source"], row["before"]) for row in project.compare_runs(3)] == [
         ("withdrawn", "Milan", ["Mailand"]),
