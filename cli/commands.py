@@ -53,7 +53,9 @@ def _result(given: Namespace) -> Any:
     project = _open(given.project)
     match given.command:
         case "run" | "experiment":
-            return getattr(project, given.command)(minutes=given.minutes, workers=given.workers)
+            return getattr(project, given.command)(
+                engine=given.engine, minutes=given.minutes, workers=given.workers
+            )
         case "induce":
             return project.induce(method=given.method, precision=given.precision)
         case "train":
@@ -83,7 +85,7 @@ def _init(given: Namespace) -> dict[str, str]:
     from ..jobs.config import CONFIG_FILE
     from ..jobs.project import Project
 
-    options = ("source_graph", "target_graph", "seeds", "train", "dev", "test")
+    options = ("source_graph", "target_graph", "seeds", "train", "dev", "test", "pivot")
     Project.init(given.folder, given.languages, **{name: getattr(given, name) for name in options})
     return {"config": str(Path(given.folder, CONFIG_FILE)), "next": output.command_in(given.folder, "run")}
 

@@ -22,16 +22,16 @@ def show(result: Row | Sequence[Row]) -> None:
 
 def show_lookup(entities: Sequence[Row]) -> None:
     for number, entity in enumerate(entities):
-        seen = "in the corpus" if entity["in_corpus"] else "not in the corpus"
-        print("\n" * bool(number) + f"{entity['name']} ({entity['language']}, {seen})  {entity['id']}")
-        rows = [["  aliases", "; ".join(entity["aliases"])], ["  glossary", entity["glossary"]]]
-        for partner in entity["partners"]:
-            rows += _partner_rows(partner)
-        if not entity["partners"]:
-            rows.append(["  partner", "none"])
-        for key in ("runners_up", "nearest_in_other_graph", "nearest_in_own_graph"):
-            others = (f"{o['name']} {o.get('confidence', o.get('distance')):.2f}" for o in entity[key])
-            rows.append([f"  {_words(key)}", "; ".join(others)])
+        print(end="\n" * bool(number))
+        if "id" in entity:
+            seen = "in the corpus" if entity["in_corpus"] else "not in the corpus"
+            print(f"{entity['name']} ({entity['language']}, {seen})  {entity['id']}")
+        else:
+            print(f"{entity['name']} ({entity['language']})")
+        paraphrases = "; ".join(
+            f"{each['paraphrase']} {each['forward']:.3f}" for each in entity["paraphrases"]
+        )
+        rows = [*(_entity_rows(entity) if "id" in entity else []), ["  paraphrases", paraphrases]]
         _print_columns([row for row in rows if row[1]])
 
 
@@ -53,6 +53,18 @@ def one_line(result: Row) -> str:
 
 def command_in(folder: str, *arguments: str) -> str:
     return shlex.join(["exonym", "-C", folder, *arguments])
+
+
+def _entity_rows(entity: Row) -> list[list[str]]:
+    rows = [["  aliases", "; ".join(entity["aliases"])], ["  glossary", entity["glossary"]]]
+    for partner in entity["partners"]:
+        rows += _partner_rows(partner)
+    if not entity["partners"]:
+        rows.append(["  partner", "none"])
+    for key in ("runners_up", "nearest_in_other_graph", "nearest_in_own_graph"):
+        others = (f"{o['name']} {o.get('confidence', o.get('distance')):.2f}" for o in entity[key])
+        rows.append([f"  {_words(key)}", "; ".join(others)])
+    return rows
 
 
 def _partner_rows(partner: Row) -> list[list[str]]:

@@ -8,6 +8,8 @@ from typing import Any
 
 Command = Callable[[str, str], ArgumentParser]
 
+_ENGINES = ("transformer", "rnn", "phrase")
+
 
 def build_parser() -> ArgumentParser:
     parser = ArgumentParser(
@@ -54,6 +56,9 @@ def _starting(command: Command) -> None:
     init.add_argument("--seeds", metavar="FILE", help="known pairs: a source, a target, maybe a probability")
     for split in ("train", "dev", "test"):
         init.add_argument(f"--{split}", **files, help="two line-aligned files, or one .tsv or .csv")
+    init.add_argument(
+        "--pivot", **files, help="a corpus from the source language into any other, for paraphrases"
+    )
 
 
 def _making(command: Command) -> None:
@@ -66,6 +71,8 @@ def _making(command: Command) -> None:
     _model(train)
     train.add_argument("--restart", action="store_true", help="drop an interrupted training, and start again")
     experiment = command("experiment", "train and compare the published systems and ours")
+    run.add_argument("--engine", choices=_ENGINES, help="default: transformer")
+    experiment.add_argument("--engine", choices=_ENGINES, help="only this engine's systems")
     for parser in (run, train, experiment):
         parser.add_argument("--minutes", type=float, metavar="N", help="the time budget of a model")
         parser.add_argument("--workers", type=int, metavar="N", help="the number of Ray Train workers")
@@ -103,7 +110,7 @@ def _reading(command: Command) -> None:
     names = "a test set whose line i holds the source and target name on line i of ENTITIES"
     evaluate.add_argument("--names", nargs=3, metavar=("SRC", "REF", "ENTITIES"), default=[], help=names)
     evaluate.add_argument("--links", metavar="FILE", help="gold links to score the pairs against")
-    command("lookup", "explain an entity's partners").add_argument(
+    command("lookup", "explain an entity's partners, or list a phrase's paraphrases").add_argument(
         "name", metavar="NAME", help="a name or an id"
     )
     cypher = command("cypher", "query or edit the graphs")
@@ -130,6 +137,8 @@ def _exports(command: Command) -> None:
     graph.add_argument("path", metavar="FILE")
     corpus = export("corpus", "DIR", "the training pairs with the pseudo pairs, and the dev set")
     corpus.add_argument("--repeat", type=int, metavar="N", help="how often to write each pseudo pair")
+    export("paraphrases", "FILE", "the paraphrases from the pivot corpus, as TSV")
+    export("arpa", "FILE", "the phrase-based engine's language model")
     model = export("model", "DIR", "a model folder to deploy, with the current glossary")
     _model(model)
     model.add_argument(
@@ -138,5 +147,5 @@ def _exports(command: Command) -> None:
 
 
 def _model(parser: ArgumentParser) -> None:
-    parser.add_argument("--engine", choices=("transformer", "rnn"), help="default: transformer")
+    parser.add_argument("--engine", choices=_ENGINES, help="default: transformer")
     parser.add_argument("--baseline", action="store_true", help="the model that learns from the corpus alone")

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -55,3 +55,12 @@ class PseudoPair:
     target_id: str
     source: str
     target: str
+
+
+class Paraphrase(NamedTuple):
+    phrase: str
+    paraphrase: str
+    """Both are folded words, with a space between them in any language."""
+    forward: float
+    """p(paraphrase | phrase)"""
+    backward: float

@@ -40,7 +40,10 @@ class Convention:
             )
         if self.lower_case:
             name = name.lower()
-        return name.translate(_ESCAPES) if self.escaped else name
+        return self.escape(name)
+
+    def escape(self, text: str) -> str:
+        return text.translate(_ESCAPES) if self.escaped else text
 
 
 def observe_convention(tokeniser: Tokeniser, sample: Sequence[str]) -> Convention:

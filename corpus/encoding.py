@@ -1,8 +1,8 @@
 """One side of a corpus as arrays: word numbers, and the mentions among them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import count
 
 import numpy as np
@@ -31,16 +31,26 @@ class Side:
 def encode(tokeniser: Tokeniser, keys: Sequence[str], sentences: Iterable[str]) -> Side:
     """Tokenise sentences, and find the names in `keys`."""
     finder = MentionFinder(keys, tokeniser)
+    mentions = []
+
+    def words() -> Iterator[list[str]]:
+        for sentence, text in enumerate(sentences):
+            split = tokeniser.tokenise(text)
+            for m in finder.find(split):
+                case = letter_case(text[m.start : m.stop], m.first)
+                mentions.append((sentence, m.name, m.first, m.last, m.start, m.stop, case))
+            yield split.words
+
+    return replace(number_words(words()), mentions=np.array(mentions, MENTION))
+
+
+def number_words(sentences: Iterable[Sequence[str]]) -> Side:
     numbers: defaultdict[str, int] = defaultdict(count().__next__)
-    tokens, offsets, mentions = [], [0], []
-    for sentence, text in enumerate(sentences):
-        split = tokeniser.tokenise(text)
-        tokens += map(numbers.__getitem__, split.words)
+    tokens, offsets = [], [0]
+    for words in sentences:
+        tokens += map(numbers.__getitem__, words)
         offsets.append(len(tokens))
-        for m in finder.find(split):
-            case = letter_case(text[m.start : m.stop], m.first)
-            mentions.append((sentence, m.name, m.first, m.last, m.start, m.stop, case))
-    return Side(list(numbers), np.array(tokens, np.int32), np.array(offsets), np.array(mentions, MENTION))
+    return Side(list(numbers), np.array(tokens, np.int32), np.array(offsets), np.empty(0, MENTION))
 
 
 def concatenate(parts: Iterable[Side]) -> Side:

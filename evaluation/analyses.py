@@ -1,4 +1,4 @@
-"""The tables that compare systems: their scores, and the analyses of Zhao et al."""
+"""The tables that compare systems: their scores, and the analyses of Zhao et al. and Su et al."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
@@ -74,6 +74,16 @@ class Comparison:
                 described = {"model": trial.system, "entities": kind, "lines": len(names)}
                 rows.append(described | {"baseline_accuracy": before, "name_accuracy": after})
         return rows
+
+    def reach(self) -> list[Row]:
+        """N-gram coverage and ideal-translation similarity, for the phrase-based systems."""
+        return [
+            {"set": title, "model": trial.system}
+            | {f"coverage_{n}": share for n, share in enumerate(reach.coverage, start=1)}
+            | {"similarity": reach.similarity, "lines": reach.lines}
+            for trial in self.trials
+            for title, reach in trial.reach.items()
+        ]
 
     def _outputs(self) -> Iterator[tuple[Benchmark, Trial, list[str], list[str] | None]]:
         named = {trial.system: trial for trial in self.trials}

@@ -13,7 +13,7 @@ from . import plots
 from .analyses import Comparison, Row
 
 _SAMPLES = 6
-_SHARES = ("name_accuracy", "baseline_accuracy", "false_insertions")
+_SHARES = ("name_accuracy", "baseline_accuracy", "false_insertions", "similarity", "coverage_")
 _HEADINGS = {
     "bleu": "BLEU",
     "chrf": "chrF",
@@ -58,6 +58,7 @@ def write_report(
         signatures=[scores[0][key] for key in ("bleu_signature", "chrf_signature")] if scores else [],
         unseen=comparison.bleu_by_unseen(),
         kinds=comparison.accuracy_by_kind(),
+        reach=comparison.reach(),
         systems=[{"model": trial.system, **trial.details} for trial in comparison.trials if trial.details],
         sweeps=[(sweep, _sweep_chart(sweep)) for sweep in sweeps],
         samples=_samples(comparison),
@@ -104,13 +105,15 @@ def _columns(rows: Sequence[Row]) -> list[str]:
 
 
 def _heading(key: str) -> str:
+    if key.startswith("coverage_"):
+        return f"{key.removeprefix('coverage_')}-grams"
     return _HEADINGS.get(key, key.replace("_", " "))
 
 
 def _cell(value: Any, key: str) -> str:
     if value is None:
         return "–"
-    if key in _SHARES:
+    if key.startswith(_SHARES):
         return f"{value:.1%}"
     if isinstance(value, float):
         return f"{value:.2f}" if "bleu" in key or key == "chrf" else f"{value:.3f}"

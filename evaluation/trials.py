@@ -25,6 +25,18 @@ class Outputs:
 
 
 @dataclass(frozen=True)
+class Reach:
+    """How much of a test set a phrase-based model could translate."""
+
+    coverage: Sequence[float | None]
+    """The share of the distinct source n-grams that have an option, from n = 1."""
+    similarity: float | None
+    """The share of the references' characters that the ideal translations match."""
+    lines: int
+    """Those short enough to count for the similarity."""
+
+
+@dataclass(frozen=True)
 class Trial:
     system: str
     steps: int
@@ -36,3 +48,4 @@ class Trial:
     """Whether the system has a pair for the name on each line of the names set."""
     details: Mapping[str, Any] = field(default_factory=dict)
     """Its settings and counts, such as δ and the number of pairs."""
+    reach: Mapping[str, Reach] = field(default_factory=dict)

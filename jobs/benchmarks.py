@@ -5,14 +5,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..core.errors import ExonymError
+from ..core.manifest import read_manifest
 from ..core.pairs import Pair
 from ..core.progress import Step
 from ..corpus.mentions import MentionFinder
 from ..corpus.parallel import read_aligned, read_pairs
 from ..corpus.tables import Layout, read_table, side_headings
-from ..evaluation.trials import Benchmark, Outputs
+from ..evaluation.trials import Benchmark, Outputs, Reach
 from ..store.evidence import read_usages
 from ..store.sentences import read_sentences
+from ..translation.translator import Translator
 from .workspace import Workspace
 
 
@@ -63,8 +65,6 @@ def induced_names(workspace: Workspace, benchmarks: Sequence[Benchmark], pairs: 
 def translate_benchmarks(
     workspace: Workspace, folder: Path, system: str, benchmarks: Sequence[Benchmark]
 ) -> dict[str, Outputs]:
-    from ..translation.translator import Translator  # Imports torch.
-
     translator, outputs = Translator(folder), {}
     for test in benchmarks:
         with workspace.progress.step(f"Translate {test.title} with {system}", len(test.sources)) as step:
@@ -73,6 +73,18 @@ def translate_benchmarks(
             step.count("glossary names applied", sum(map(len, applied)))
         outputs[test.title] = Outputs([result["translation"] for result in results], applied)
     return outputs
+
+
+def reach_of(
+    workspace: Workspace, folder: Path, system: str, benchmarks: Sequence[Benchmark]
+) -> dict[str, Reach]:
+    """Analyse a phrase-based model on the first of the test sets."""
+    from ..smt.folder import read_droppable, read_model
+    from ..smt.reach import measure_reach
+
+    with workspace.progress.step(f"Measure what {system} could translate"):
+        model, droppable = read_model(folder, read_manifest(folder))[0], read_droppable(folder)
+        return {t.title: measure_reach(model, droppable, t.sources, t.references) for t in benchmarks[:1]}
 
 
 def _names_set(workspace: Workspace, paths: Sequence[Path]) -> Benchmark:

@@ -20,6 +20,7 @@ from ..graph.settings import EmbeddingSettings, GraphSettings, NodeSettings
 from ..induction.settings import InductionSettings, PseudoSettings, SeedSettings
 from ..nmt.settings import TrainingSettings
 from ..servers.settings import ServerSettings
+from ..smt.settings import PhraseSettings
 from .experiment.settings import ExperimentSettings
 
 CONFIG_FILE = "exonym.toml"
@@ -43,6 +44,10 @@ class CorpusFiles:
     test: tuple[str, ...] = ()
     names: tuple[str, ...] = ()
     """A test set for name accuracy: its source, its references, and each line's source and target name."""
+    pivot: tuple[str, ...] = ()
+    """A corpus from the source language into any other, for paraphrases."""
+    pivot_language: str | None = None
+    """By default, the suffix of its file."""
     dev_size: int = 1000
     """Without `dev`, how many pairs to hold out; at most a twentieth of the corpus."""
     encoding: str = "utf-8"
@@ -50,8 +55,8 @@ class CorpusFiles:
     def __post_init__(self) -> None:
         _require_encoding(self.encoding)
         require_positive(self, "dev_size")
-        if max(map(len, (self.train, self.dev, self.test))) > 2:
-            raise ValueError("train, dev and test are each two line-aligned files, or one table")
+        if max(map(len, (self.train, self.dev, self.test, self.pivot))) > 2:
+            raise ValueError("train, dev, test and pivot are each two line-aligned files, or one table")
         if len(self.names) not in (0, 3):
             raise ValueError("names is three files: the source, the references and the names")
 
@@ -94,6 +99,7 @@ class Config:
     induction: InductionSettings = field(default_factory=InductionSettings)
     pseudo_pairs: PseudoSettings = field(default_factory=PseudoSettings)
     training: TrainingSettings = field(default_factory=TrainingSettings)
+    phrase: PhraseSettings = field(default_factory=PhraseSettings)
     experiment: ExperimentSettings = field(default_factory=ExperimentSettings)
     refresh: RefreshSettings = field(default_factory=RefreshSettings)
     servers: ServerSettings = field(default_factory=ServerSettings)

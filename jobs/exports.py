@@ -10,7 +10,7 @@ from pathlib import Path
 from ..core.atomic import replacing
 from ..core.errors import ExonymError
 from ..core.manifest import read_manifest
-from ..core.pairs import Pair
+from ..core.pairs import Pair, Paraphrase
 from ..corpus.files import file_format, write_lines
 from ..glossary.formats import write_glossary
 from ..glossary.lexicon import translated_terms
@@ -18,11 +18,13 @@ from ..glossary.lexicon_files import LEXICON_FILE, read_lexicon, write_lexicon
 from ..glossary.spreadsheets import tsv_line
 from ..graph.export import write_graph
 from ..graph.snapshots import read_snapshot
+from ..store.paraphrases import read_paraphrases
 from ..store.pseudo_pairs import read_pseudo_texts
 from ..store.sentences import count_sentences, read_sentences
 from .augmentation import augment
 from .config import override
-from .models import Model, require_model
+from .models import Model, is_stale, require_model, trained_models
+from .paraphrasing import store_paraphrases
 from .results import accepted_pairs, current_verdicts, glossary, lexicon, require_run
 from .reviewing import spare_review_file
 from .workspace import Workspace
@@ -96,6 +98,32 @@ def export_corpus(workspace: Workspace, folder: Path, repeat: int | None) -> int
     for side in (0, 1):
         write_lines(targets["dev", side], (p.texts[side] for p in read_sentences(store, "dev")))
     return max(write_lines(targets["train", side], training_lines(side)) for side in (0, 1))
+
+
+def export_paraphrases(workspace: Workspace, path: Path) -> int:
+    if not (pivot := workspace.config.corpus.pivot):
+        raise ExonymError("Paraphrases need a pivot corpus. Name its files as `pivot` under [corpus].")
+    if file_format(path) == ".csv":
+        raise ExonymError(f"{path}: paraphrases are written as TSV. Choose another suffix.")
+    _refuse_to_overwrite(workspace, pivot, [path])
+    store_paraphrases(workspace)
+    rows = (
+        (*each[:2], f"{each.forward:.6g}", f"{each.backward:.6g}")
+        for each in read_paraphrases(workspace.store)
+    )
+    return write_lines(path, map(tsv_line, chain([Paraphrase._fields], rows))) - 1
+
+
+def export_arpa(workspace: Workspace, path: Path) -> int:
+    from ..smt.arpa import arpa_lines
+    from ..smt.folder import read_model
+
+    trained = [(manifest, model) for model, manifest in trained_models(workspace) if model.engine == "phrase"]
+    if not trained:
+        raise ExonymError("There is no phrase-based model. Run `exonym train --engine phrase` first.")
+    manifest, newest = min(trained, key=lambda each: is_stale(each[1], each[0]))
+    model, _ = read_model(require_model(newest), manifest)
+    return write_lines(path, arpa_lines(model.language, model.target.words))
 
 
 def export_model(model: Model, folder: Path, glossary_only: bool) -> int:

@@ -12,8 +12,11 @@ from ..glossary.claims import Claims
 from ..glossary.entries import Entry, settle
 from ..store import tables
 from ..store.evidence import mentioned_entities, read_translations
+from ..store.paraphrases import read_paraphrases
 from ..store.runs import Run, read_ranking
+from ..store.steps import step_fingerprint
 from ..store.vectors import Role, nearest
+from .paraphrasing import PARAPHRASES, phrase_of
 from .results import all_pairs, claims_of, require_run
 from .workspace import Workspace
 
@@ -23,9 +26,17 @@ Row = dict[str, Any]
 
 
 def lookup(workspace: Workspace, name: str) -> list[Row]:
-    """Describe every entity, of either graph, that has this id or name."""
-    run, names = require_run(workspace), workspace.names
+    """Describe every entity, of either graph, that has this id or name; or else a phrase with paraphrases."""
+    names, config = workspace.names, workspace.config
     found = [(side, index.graph.entities[n]) for side, index in enumerate(names) for n in index.resolve(name)]
+    if not found and (paraphrases := _paraphrases(workspace, name)):
+        return [{"name": name, "language": workspace.languages[0], "paraphrases": paraphrases}]
+    if config.corpus.pivot and not config.has_graphs:
+        stored = step_fingerprint(workspace.store, PARAPHRASES) == workspace.pivot_files
+        raise ExonymError(
+            f"{name!r} has no paraphrase." + " `exonym load` brings them up to date." * (not stored)
+        )
+    run = require_run(workspace)
     pairs = all_pairs(workspace, run, evidence=True)
     claims = claims_of(workspace, [pair for pair in pairs if pair.accepted], Step(""))
     if not found:
@@ -37,7 +48,19 @@ def lookup(workspace: Workspace, name: str) -> list[Row]:
     return [
         _describe(workspace, run, pairs, side, entity)
         | {"glossary": None if side else _entry(claims, names[0].term(entity.name))}
+        | {"paraphrases": [] if side else _paraphrases(workspace, names[0].term(entity.name))}
         for side, entity in sorted(found, key=lambda item: -item[1].degree)
+    ]
+
+
+def _paraphrases(workspace: Workspace, text: str) -> list[Row]:
+    return [
+        {
+            "paraphrase": each.paraphrase,
+            "forward": round(each.forward, 4),
+            "backward": round(each.backward, 4),
+        }
+        for each in read_paraphrases(workspace.store, phrase_of(workspace, text))
     ]
 
 

@@ -28,37 +28,45 @@ if TYPE_CHECKING:
 
 
 def train(model: Model, minutes: float | None, workers: int | None, restart: bool = False) -> Manifest:
-    """Train, or go on with the interrupted training that had these settings, on what that one pinned."""
-    from .pins import read_pin  # Imports torch.
-
     workspace, settings = model.workspace, override(model.settings, minutes=minutes, workers=workers)
-    config, trainings = workspace.config, workspace.state / "training" / model.folder.name
-    if not config.corpus.train:
+    trainings = workspace.state / "training" / model.folder.name
+    if not workspace.config.corpus.train:
         raise ExonymError("This project has no corpus to train on. Name its files as `train` under [corpus].")
-    work = trainings / fingerprint(
-        settings.learning(), model.baseline or (config.embedding, config.pseudo_pairs)
-    )
     trainings.parent.mkdir(parents=True, exist_ok=True)
     if is_locked(lock := trainings.with_suffix(".lock")):
         workspace.progress.warn(f"Waiting for another training of the {model.name} model to finish.")
     with locked(lock):
+        if model.engine == "phrase":
+            from .phrase_training import train_phrase_model  # Imports Numba and SciPy.
+
+            return train_phrase_model(model, settings.minutes, restart)
         if restart:
             shutil.rmtree(trainings, ignore_errors=True)
-        if pinned := read_pin(work):
-            run = pinned[0].provenance.get("run")
-            workspace.progress.say(
-                f"Going on with the interrupted training, on the corpus{f' and run {run}' * bool(run)} "
-                "that it started with. `exonym train --restart` starts again from what is there now."
-            )
-        else:
-            pinned = _pin(model, settings, work, match_rival=minutes is None)
-            workspace.unlock()
-        if isinstance(pinned, Manifest):
-            manifest = pinned
-        else:
-            manifest = _train_pinned(model, settings, work, restart, *pinned)
+        manifest = _train_network(model, settings, trainings, restart, match_rival=minutes is None)
         shutil.rmtree(trainings, ignore_errors=True)  # With the checkpoints of trainings that were given up.
     return manifest
+
+
+def _train_network(
+    model: Model, settings: TrainingSettings, trainings: Path, restart: bool, match_rival: bool
+) -> Manifest:
+    """Train, or go on with the interrupted training that had these settings, on what that one pinned."""
+    from .pins import read_pin  # Imports torch.
+
+    workspace, config = model.workspace, model.workspace.config
+    work = trainings / fingerprint(
+        settings.learning(), model.baseline or (config.embedding, config.pseudo_pairs)
+    )
+    if pinned := read_pin(work):
+        run = pinned[0].provenance.get("run")
+        workspace.progress.say(
+            f"Going on with the interrupted training, on the corpus{f' and run {run}' * bool(run)} "
+            "that it started with. `exonym train --restart` starts again from what is there now."
+        )
+    else:
+        pinned = _pin(model, settings, work, match_rival)
+        workspace.unlock()
+    return pinned if isinstance(pinned, Manifest) else _train_pinned(model, settings, work, restart, *pinned)
 
 
 def _pin(

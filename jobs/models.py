@@ -10,6 +10,7 @@ from ..core.fingerprints import fingerprint
 from ..core.manifest import MANIFEST_FILE, Manifest, read_manifest, write_manifest
 from ..glossary.lexicon_files import LEXICON_FILE, write_lexicon
 from ..nmt.settings import EngineName, TrainingSettings
+from ..smt.settings import PhraseSettings
 from .config import override
 from .results import accepted_pairs, lexicon, record_pairs, require_run
 from .results import is_stale as run_is_stale
@@ -40,6 +41,11 @@ class Model:
     def settings(self) -> TrainingSettings:
         settings = replace(self.workspace.config.training, engine=self.engine)
         return replace(settings, copy_share=0, relation_constraint=False) if self.baseline else settings
+
+    @property
+    def phrase(self) -> PhraseSettings:
+        settings = self.workspace.config.phrase
+        return replace(settings, paraphrasing="none") if self.baseline else settings
 
     def manifest(self) -> Manifest | None:
         return read_manifest(self.folder) if (self.folder / MANIFEST_FILE).exists() else None
@@ -113,6 +119,9 @@ def pairs_digest(workspace: Workspace) -> str:
 
 def files_behind(model: Model, copies: bool) -> str:
     workspace, config = model.workspace, model.workspace.config
+    if model.engine == "phrase":
+        taught = model.baseline or (workspace.pivot_files, copies or workspace.induction_files)
+        return fingerprint(workspace.training_files, model.phrase, taught)
     shared = workspace.training_files, model.settings.learning()
     if model.baseline:
         return fingerprint(shared)

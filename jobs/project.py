@@ -20,6 +20,7 @@ from . import (
     lookup,
     model_training,
     models,
+    paraphrasing,
     refreshing,
     reviewing,
     scoring,
@@ -62,11 +63,12 @@ class Project:
         train: Files = (),
         dev: Files = (),
         test: Files = (),
+        pivot: Files = (),
     ) -> Self:
         """Make a project. The files stay where they are."""
         files = {
             "graphs": {"source": source_graph, "target": target_graph},
-            "corpus": {"train": train, "dev": dev, "test": test},
+            "corpus": {"train": train, "dev": dev, "test": test, "pivot": pivot},
         }
         create_project(Path(folder), languages, files, seeds)
         return cls(folder)
@@ -81,9 +83,10 @@ class Project:
             held.close()
 
     def load(self) -> None:
-        """Load the graphs into Neo4j and the corpus into Postgres."""
+        """Load the graphs into Neo4j and the corpus into Postgres, with a pivot corpus's paraphrases."""
         with self._session() as workspace:
             loading.load(workspace)
+            paraphrasing.store_paraphrases(workspace)
 
     def induce(self, *, method: str | None = None, precision: float | None = None) -> dict[str, Any]:
         """Pair the entities of the two graphs, and return a summary of the run."""
@@ -152,21 +155,25 @@ class Project:
                 "minutes": manifest.minutes,
             }
 
-    def run(self, *, minutes: float | None = None, workers: int | None = None) -> Rows:
+    def run(
+        self, *, engine: str | None = None, minutes: float | None = None, workers: int | None = None
+    ) -> Rows:
         """Run every step, write report.html and return the scores. Without a corpus it stops at the pairs."""
         with self._session() as workspace:
             if not workspace.config.corpus.train:
                 return [status.summarise_run(workspace, induction.induce(workspace, None))]
-            model_training.train(Model.of(workspace, None, baseline=False), minutes, workers)
-            model_training.train(Model.of(workspace, None, baseline=True), None, workers)
+            model_training.train(Model.of(workspace, engine, baseline=False), minutes, workers)
+            model_training.train(Model.of(workspace, engine, baseline=True), None, workers)
             return scoring.score_and_report(workspace)
 
-    def experiment(self, *, minutes: float | None = None, workers: int | None = None) -> Rows:
+    def experiment(
+        self, *, engine: str | None = None, minutes: float | None = None, workers: int | None = None
+    ) -> Rows:
         """Train the systems under [experiment], write experiment.html and return the scores."""
         from .experiment.run import run_experiment
 
         with self._session() as workspace:
-            return run_experiment(workspace, minutes, workers)
+            return run_experiment(workspace, engine, minutes, workers)
 
     def translator(
         self, *, engine: str | None = None, baseline: bool = False, **options: Any
@@ -183,7 +190,7 @@ class Project:
             return scoring.evaluate(workspace, [Path(path) for path in names], Path(links) if links else None)
 
     def lookup(self, name: str) -> Rows:
-        """Explain each entity with this name or id."""
+        """Explain each entity with this name or id, or list a phrase's paraphrases."""
         with self._session(frozen=True) as workspace:
             return lookup.lookup(workspace, name)
 
@@ -246,6 +253,16 @@ class Project:
         """Write the training pairs followed by the over-sampled pseudo pairs, and the dev set apart."""
         with self._session() as workspace:
             return exports.export_corpus(workspace, Path(folder), repeat)
+
+    def export_paraphrases(self, file: PathLike) -> int:
+        """Write the paraphrases from the pivot corpus as TSV, finding them first if need be."""
+        with self._session() as workspace:
+            return exports.export_paraphrases(workspace, Path(file))
+
+    def export_arpa(self, file: PathLike) -> int:
+        """Write the phrase-based engine's language model in the ARPA format, and return its lines."""
+        with self._session(frozen=True) as workspace:
+            return exports.export_arpa(workspace, Path(file))
 
     def export_model(
         self,

@@ -7,6 +7,7 @@ from ..store.reviews import read_reviews
 from ..store.runs import Run, current_run
 from ..store.steps import step_counts
 from . import models
+from .paraphrasing import PARAPHRASES
 from .results import accepted_pairs, is_stale
 from .workspace import Workspace
 
@@ -31,6 +32,7 @@ def status(workspace: Workspace) -> dict[str, Any]:
         "run": run and summarise_run(workspace, run) | {"stale": is_stale(workspace, run)},
         "reviews": {"decisions": len(standing(read_reviews(store)))},
         "pseudo_pairs": step_counts(store, "pseudo pairs"),
+        "paraphrases": step_counts(store, PARAPHRASES),
         **{
             f"{model.engine}_{model.name}_model": {
                 "steps": manifest.steps,

@@ -1,7 +1,6 @@
 """Training a model folder from streams of sentence pairs. Import this only once Ray is attached."""
 
 import hashlib
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
@@ -10,6 +9,7 @@ from typing import Any, NamedTuple
 
 from pyarrow.fs import FileSystem, LocalFileSystem  # pyright: ignore[reportPrivateImportUsage]
 
+from ..core.atomic import replacing_folder
 from ..core.errors import ExonymError
 from ..core.manifest import Manifest
 from ..core.progress import Progress
@@ -115,7 +115,7 @@ def _trained(
         final = run_training(name, course, placement, work, step)
         step.done = 100
         step.count("steps", final.position.steps)
-    with _replacing_folder(training.folder) as staging:
+    with replacing_folder(training.folder) as staging:
         yield final, subwords, staging
     filesystem.delete_dir(f"{root}/{name}")
 
@@ -127,17 +127,3 @@ def _open_storage(storage: str) -> tuple[Any, str]:
     except (OSError, ValueError) as error:
         raise ExonymError(f"Cannot keep checkpoints in {storage} ({error}). Check `storage`.") from error
     return filesystem, root
-
-
-@contextmanager
-def _replacing_folder(folder: Path) -> Iterator[Path]:
-    """Yield a scratch folder, which takes the place of `folder` if the block succeeds."""
-    new, old = (folder.with_name(f".{folder.name}.{age}") for age in ("new", "old"))
-    for leftover in (new, old):
-        shutil.rmtree(leftover, ignore_errors=True)
-    yield new
-    # No portable call swaps two folders. A crash between these leaves the checkpoint to finish from.
-    with suppress(FileNotFoundError):
-        folder.rename(old)
-    new.rename(folder)
-    shutil.rmtree(old, ignore_errors=True)

@@ -84,7 +84,8 @@ class Workspace:
         """Let other commands in, and forget what they may change."""
         self.store.unlock()
         self.snapshots = ()
-        for cached in ("names", "graph_files", "training_files", "induction_setup", "induction_files"):
+        files = "graph_files", "training_files", "pivot_files", "induction_setup", "induction_files"
+        for cached in ("names", *files):
             vars(self).pop(cached, None)
 
     def __enter__(self) -> Self:
@@ -121,6 +122,12 @@ class Workspace:
         corpus = self.config.corpus
         files = self.paths(corpus.train), self.paths(corpus.dev)
         return fingerprint(files, corpus.dev_size, corpus.encoding, self.languages)
+
+    @cached_property
+    def pivot_files(self) -> str:
+        corpus = self.config.corpus
+        reading = corpus.pivot_language, corpus.encoding, self.languages[0], self.config.phrase.longest
+        return fingerprint(self.paths(corpus.pivot), reading)
 
     @cached_property
     def induction_setup(self) -> str:

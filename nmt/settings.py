@@ -5,7 +5,7 @@ from typing import Literal
 
 from ..core.checks import require_positive, require_share
 
-EngineName = Literal["transformer", "rnn"]
+EngineName = Literal["transformer", "rnn", "phrase"]
 
 
 @dataclass(frozen=True)

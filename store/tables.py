@@ -211,3 +211,13 @@ trials = Table("trials", metadata, _key("fingerprint", Text), *_required(JSON, "
 warm_starts = Table(
     "warm_starts", metadata, _key("name", Text), _key("part", Integer), *_required(LargeBinary, "content")
 )
+
+# A hash index, because a phrase may be longer than a B-tree allows.
+paraphrases = Table(
+    "paraphrases",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    *_required(Text, "phrase", "paraphrase"),
+    *_required(REAL, "forward", "backward"),
+    Index("paraphrases_by_phrase", "phrase", postgresql_using="hash"),
+)

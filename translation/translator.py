@@ -11,9 +11,9 @@ from ..core.errors import ExonymError
 from ..core.manifest import Engine, read_manifest
 from ..core.parallel import batched
 from ..core.progress import Progress
+from ..glossary.lexicon import Lexicon
 from ..glossary.lexicon_files import LEXICON_FILE, read_lexicon, read_terms
 from ..glossary.linking import Linker
-from ..nmt.folder import open_engine
 from .splitting import join_pieces, split_line
 
 # The engine sorts these by length, so more of them means less padding but a longer wait for the first.
@@ -24,7 +24,8 @@ class Translator:
     """Translates with the model in `folder`. It needs no project and no server.
 
     `glossary` is a .tsv, .csv or .tbx file of your own terms, which win over the model's.
-    `beam` is the number of hypotheses that the search keeps; 1 is greedy and fastest.
+    `beam` is the number of hypotheses that the search keeps; 1 is greedy and fastest. The phrase-based
+    engine keeps fifty times as many.
     A folder that is missing, damaged or written by a newer version raises `ExonymError`.
     """
 
@@ -40,22 +41,31 @@ class Translator:
         if beam < 1:
             raise ExonymError(f"The beam must be at least 1, not {beam}.")
         path = Path(folder)
-        self._manifest, self._link = read_manifest(path), Sentence
-        if self._manifest.takes_names:
-            lexicon = read_lexicon(path / LEXICON_FILE)
-            languages = self.source_language, self.target_language
-            if lexicon.languages != languages:
-                raise ExonymError(
-                    f"{path / LEXICON_FILE} is for other languages than the model. Export it again."
-                )
-            terms = read_terms(Path(glossary), languages, Progress()) if glossary else []
-            self._link = Linker(lexicon.with_terms(terms)).link
-        elif glossary:
+        self._manifest = manifest = read_manifest(path)
+        languages = self.source_language, self.target_language
+        lexicon = read_lexicon(path / LEXICON_FILE) if manifest.takes_names else None
+        if lexicon and lexicon.languages != languages:
+            raise ExonymError(
+                f"{path / LEXICON_FILE} is for other languages than the model. Export it again."
+            )
+        if glossary and not (lexicon or manifest.engine == "phrase"):
             raise ExonymError(
                 "This model has not learnt to copy names, so it cannot use a glossary. "
                 "Use the enhanced model, trained on `bootstrap` pairs with a `copy_share` above 0."
             )
-        self._engine: Engine = open_engine(path, self._manifest, beam, device, compute_type)
+        terms = read_terms(Path(glossary), languages, Progress()) if glossary else []
+        self._engine: Engine
+        # One engine imports Numba and the other torch, which each take seconds.
+        if manifest.engine == "phrase":
+            from ..smt.folder import open_engine
+
+            self._engine = engine = open_engine(path, manifest, beam, device, compute_type)
+            lexicon = lexicon or (Lexicon(languages, engine.convention) if terms else None)
+        else:
+            from ..nmt.folder import open_engine
+
+            self._engine = open_engine(path, manifest, beam, device, compute_type)
+        self._link = Linker(lexicon.with_terms(terms)).link if lexicon else Sentence
 
     @property
     def source_language(self) -> str:

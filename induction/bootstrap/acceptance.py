@@ -55,7 +55,7 @@ def extend_to_aliases(
     pairs: Sequence[Pair], graphs: Sequence[Graph], relations: Sequence[Collection[int]]
 ) -> list[Pair]:
     """Give each other name of a paired thing that pair's partner, in place of any weaker guess of its own."""
-    sources, targets = (_clusters(graph, own) for graph, own in zip(graphs, relations, strict=True))
+    sources, targets = (alias_clusters(graph, own) for graph, own in zip(graphs, relations, strict=True))
     ranked = sorted(pairs, key=lambda pair: (pair.origin == "induced", -(pair.confidence or 0)))
     kept: dict[tuple[str, str], Pair] = {}
     leading: tuple[dict[str, Pair], dict[str, Pair]] = ({}, {})
@@ -86,7 +86,7 @@ def extend_to_aliases(
     return list((kept | {(pair.source_id, pair.target_id): pair for pair in aliases}).values())
 
 
-def _clusters(graph: Graph, relations: Collection[int]) -> dict[str, list[str]]:
+def alias_clusters(graph: Graph, relations: Collection[int]) -> dict[str, list[str]]:
     """Return, for each entity that has aliases, all the ids of its thing."""
     heads, _, tails = graph.triples[np.isin(graph.triples[:, 1], list(relations))].T
     _, labels = connected_components(

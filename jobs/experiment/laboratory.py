@@ -1,23 +1,22 @@
-"""Training and translating one system at a time, each branched from its engine's shared checkpoint."""
+"""Training and translating one neural system at a time, each branched from its engine's shared checkpoint."""
 
 import shutil
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
-
-from pydantic import TypeAdapter
 
 from ...core.fingerprints import fingerprint
 from ...evaluation.trials import Benchmark, Trial
 from ...nmt.checkpoint import read_position
 from ...nmt.settings import TrainingSettings
 from ...store.steps import step_fingerprint
-from ...store.trials import find_trial, store_trial
 from ..benchmarks import induced_names, translate_benchmarks
 from ..lessons import compose_lesson
 from ..results import lexicon
 from ..training import Training, train_model, train_trunk
 from ..workspace import Workspace
+from .records import kept_trial
 from .settings import System
 from .teaching import Choice, Syllabus, Teacher, syllabus_of
 
@@ -26,29 +25,29 @@ class Laboratory:
     """Whatever it has finished before, with the same inputs and settings, it does not do again."""
 
     def __init__(
-        self, workspace: Workspace, inputs: str, settings: TrainingSettings, benchmarks: Sequence[Benchmark]
+        self,
+        workspace: Workspace,
+        teacher: Teacher,
+        settings: TrainingSettings,
+        benchmarks: Sequence[Benchmark],
     ) -> None:
         self._workspace, self._settings, self._benchmarks = workspace, settings, benchmarks
-        self._teacher, self._shared = Teacher(workspace), workspace.config.experiment.shared
-        decided = self._teacher.decided
-        self._inputs = fingerprint(inputs, decided.approved, sorted(decided.rejected))
+        self._teacher, self._shared = teacher, workspace.config.experiment.shared
         # A trunk takes only characters and relations from the graphs, so new pairs or reviews leave it be.
         graphs = step_fingerprint(workspace.store, "graphs")
         self._trunk_inputs = fingerprint(workspace.training_files, graphs, self._shared)
         self._folder = workspace.state / "experiment"
 
     def trial(self, system: System, choice: Choice) -> Trial:
-        store, syllabus = self._workspace.store, syllabus_of(self._workspace, system, choice)
-        taught = syllabus and (syllabus, self._inputs, self._settings.copy_share)
+        syllabus = syllabus_of(self._workspace, system, choice)
+        taught = syllabus and (syllabus, self._teacher.inputs, self._settings.copy_share)
         digest = fingerprint(
             self._trunk_digest(system), self._steps(system), system, taught, self._benchmarks
         )
-        if stored := find_trial(store, digest):
-            self._workspace.progress.skip(f"Train {system.name}")
-            return TypeAdapter(Trial).validate_python(stored)
-        trial = self._carry_out(system, syllabus, digest)
-        store_trial(store, digest, asdict(trial))
-        shutil.rmtree(self._folder / "branch")
+        trial = kept_trial(
+            self._workspace, system, digest, partial(self._carry_out, system, syllabus, digest)
+        )
+        shutil.rmtree(self._folder / "branch", ignore_errors=True)
         return trial
 
     def tidy(self) -> None:

@@ -12,40 +12,61 @@ from ...evaluation.trials import Benchmark, Trial
 from ..benchmarks import read_benchmarks, sentences_of
 from ..config import override
 from ..induction import prepare_inputs
+from ..loading import load_corpus
 from ..scoring import report
 from ..workspace import Workspace
-from .settings import System
-from .teaching import Choice
+from .phrase_laboratory import PhraseLaboratory
+from .settings import ExperimentSettings, System
+from .teaching import Choice, Teacher
 
 
-def run_experiment(workspace: Workspace, minutes: float | None, workers: int | None) -> list[Row]:
-    config = workspace.config
-    settings = override(config.training, minutes=minutes, workers=workers)
-    systems = list(dict.fromkeys(map(System.parse, config.experiment.systems)))
-    if not config.corpus.train:
-        raise ExonymError("An experiment needs a corpus. Name its files as `train` under [corpus].")
-    if not settings.copy_share and any(system.graphs == "names" for system in systems):
+def run_experiment(
+    workspace: Workspace, engine: str | None, minutes: float | None, workers: int | None
+) -> list[Row]:
+    settings = override(workspace.config.training, engine=engine, minutes=minutes, workers=workers)
+    systems = _systems(workspace, engine)
+    neural = [system for system in systems if system.engine != "phrase"]
+    if not settings.copy_share and any(system.graphs == "names" for system in neural):
         raise ExonymError("A system with +names needs a `copy_share` above 0. Raise it, or drop that system.")
-    inputs = prepare_inputs(workspace)
+    inputs = prepare_inputs(workspace) if neural or any(s.graphs == "names" for s in systems) else ""
+    workspace.lock()
+    load_corpus(workspace)
     dev, benchmarks = sentences_of(workspace, "dev"), read_benchmarks(workspace)
     if not dev.sources:
         raise ExonymError(
             "An experiment needs a dev set, and the corpus is too small to spare one. Give `dev`."
         )
-    published = [system for system in systems if system.published]
-    workspace.services.ray()
-    from .laboratory import Laboratory  # Ray may be imported only once it is set up.
+    teacher, trials, sweeps = Teacher(workspace, inputs), {}, []
+    if neural:
+        workspace.services.ray()
+        from .laboratory import Laboratory  # Ray may be imported only once it is set up.
 
-    translated = [dev, *(test for test in benchmarks if test.title != "dev")]
-    laboratory = Laboratory(workspace, inputs, settings, translated)
-    choice, sweeps = _middle(workspace), []
-    if published:
-        tuned = max(published, key=lambda system: system.engine == "transformer")
-        choice, sweeps = _tune(workspace, partial(laboratory.trial, tuned), dev)
-    trials = [laboratory.trial(system, choice) for system in systems]
-    laboratory.tidy()
-    compared = Comparison(workspace.languages[1], benchmarks, trials)
+        translated = [dev, *(test for test in benchmarks if test.title != "dev")]
+        laboratory, choice = Laboratory(workspace, teacher, settings, translated), _middle(workspace)
+        if published := [system for system in neural if system.published]:
+            tuned = max(published, key=lambda system: system.engine == "transformer")
+            choice, sweeps = _tune(workspace, partial(laboratory.trial, tuned), dev)
+        trials = {system: laboratory.trial(system, choice) for system in neural}
+        laboratory.tidy()
+    phrases = PhraseLaboratory(workspace, teacher, settings.minutes, benchmarks)
+    compared = Comparison(
+        workspace.languages[1], benchmarks, [trials.get(s) or phrases.trial(s) for s in systems]
+    )
     return report(workspace, "experiment.html", compared, {"systems": len(systems)}, sweeps)
+
+
+def _systems(workspace: Workspace, engine: str | None) -> list[System]:
+    config = workspace.config
+    if not config.corpus.train:
+        raise ExonymError("An experiment needs a corpus. Name its files as `train` under [corpus].")
+    if config.training.engine == "phrase" and config.experiment.systems == ExperimentSettings().systems:
+        engine = engine or "phrase"
+    systems = config.experiment.chosen(engine, config.has_graphs, bool(config.corpus.pivot))
+    if not systems:
+        raise ExonymError(f"None of the `systems` under [experiment] has the engine `{engine}`.")
+    if not config.corpus.pivot and any(system.graphs in ("lattice", "paraphrases") for system in systems):
+        raise ExonymError("Paraphrases need a `pivot` corpus under [corpus]. Add one, or drop those systems.")
+    return systems
 
 
 def _candidates(workspace: Workspace) -> dict[str, tuple[str, Sequence[float]]]:

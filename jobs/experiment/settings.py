@@ -12,6 +12,7 @@ _PUBLISHED = tuple(
 )
 _SYSTEMS = (*_PUBLISHED, "transformer+RC", "transformer+RC+TransE", "transformer+pseudo", "transformer+names")
 _OURS = ("pseudo", "names")
+_PHRASE = ("lattice", "paraphrases", "names")
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,8 @@ class System:
     """An engine, then `+RC` for the relation constraint, then what it takes from the graphs.
 
     An embedding model's name stands for the published method with it. `pseudo` is pseudo pairs from
-    `bootstrap`, and `names` adds names to copy, as `exonym train` does.
+    `bootstrap`, and `names` adds names to copy, as `exonym train` does. `phrase` takes its paraphrases
+    as a `lattice` or as tuned features (`paraphrases`), and `names` adds the glossary and aliases.
     """
 
     name: str
@@ -32,9 +34,14 @@ class System:
         engine, *parts = (part.strip() for part in name.split("+"))
         constrained = parts[:1] == ["RC"]
         graphs, known = parts[constrained:], (*get_args(EmbeddingModel), *_OURS)
-        if engine not in get_args(EngineName) or len(graphs) > 1 or not set(graphs) <= set(known):
+        if engine == "phrase":
+            if len(parts) > 1 or not set(parts) <= set(_PHRASE):
+                raise ValueError(
+                    f"{name!r} is not a system; write phrase, then perhaps +{' or +'.join(_PHRASE)}"
+                )
+        elif engine not in get_args(EngineName) or len(graphs) > 1 or not set(graphs) <= set(known):
             raise ValueError(
-                f"{name!r} is not a system; write {' or '.join(get_args(EngineName))}, then perhaps +RC, "
+                f"{name!r} is not a system; write phrase, or transformer or rnn, then perhaps +RC, "
                 f"then perhaps one of {', '.join('+' + part for part in known)}"
             )
         return cls("+".join([engine, *parts]), engine, constrained, graphs[0] if graphs else None)
@@ -64,3 +71,12 @@ class ExperimentSettings:
             raise ValueError("context_shares and repeats each need at least one value")
         if min((*self.pair_counts, *self.repeats, *self.context_shares)) <= 0 or max(self.context_shares) > 1:
             raise ValueError("pair_counts, context_shares and repeats must be above 0, and a share at most 1")
+
+    def chosen(self, engine: str | None, graphs: bool, pivot: bool) -> list[System]:
+        """Return one engine's systems, or all. By default `phrase` has those that the project allows."""
+        names = self.systems
+        if names == _SYSTEMS and (engine == "phrase" or (pivot and not graphs and not engine)):
+            names = ["phrase", *["phrase+lattice", "phrase+paraphrases"] * pivot, *["phrase+names"] * graphs]
+        return [
+            system for system in dict.fromkeys(map(System.parse, names)) if engine in (None, system.engine)
+        ]

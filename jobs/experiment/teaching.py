@@ -6,6 +6,7 @@ from functools import cache
 from itertools import chain
 from typing import Any
 
+from ...core.fingerprints import fingerprint
 from ...core.pairs import Pair
 from ...glossary.decisions import overrule
 from ...graph.settings import EmbeddingSettings
@@ -61,9 +62,15 @@ def syllabus_of(workspace: Workspace, system: System, choice: Choice) -> Syllabu
 
 
 class Teacher:
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace, self.decided = workspace, current_verdicts(workspace)
+    def __init__(self, workspace: Workspace, inputs: str) -> None:
+        """`inputs` is a fingerprint of all that an induction reads, but for the reviews."""
+        self._workspace, self._decided = workspace, current_verdicts(workspace)
+        self.inputs = fingerprint(inputs, self._decided.approved, sorted(self._decided.rejected))
         self._induce = cache(self._induce_afresh)
+
+    def bootstrapped_pairs(self) -> list[Pair]:
+        config = self._workspace.config
+        return self._induce(replace(config.induction, method="bootstrap"), config.embedding)[0]
 
     def teach(self, syllabus: Syllabus | None) -> Teaching:
         if syllabus is None:
@@ -87,6 +94,6 @@ class Teacher:
     def _induce_afresh(
         self, settings: InductionSettings, embedding: EmbeddingSettings
     ) -> tuple[list[Pair], Any]:
-        outcome = find_pairs(self._workspace, settings, embedding, self.decided).outcome
-        pairs = [pair for pair in overrule(outcome.pairs, self.decided) if pair.accepted]
+        outcome = find_pairs(self._workspace, settings, embedding, self._decided).outcome
+        pairs = [pair for pair in overrule(outcome.pairs, self._decided) if pair.accepted]
         return pairs, outcome.summary.get("pair_distance")

@@ -1,0 +1,1 @@
+"""Private. The phrase-based translator, with paraphrases."""

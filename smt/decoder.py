@@ -1,0 +1,175 @@
+"""Stack decoding, with recombination, future costs and a distortion limit.
+
+Each stack is filled best first from all the earlier ones (as in cube pruning), so that the language model
+is asked only about the extensions that have a chance.
+"""
+
+from heapq import heapify, heappop, heapreplace
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from .features import DISCONTINUOUS, DISTORTION, LANGUAGE_MODEL, MONOTONE, NEXT, OWN, PREVIOUS, SWAP
+from .ngrams import LanguageModel, opening, score_end, score_words
+from .options import Options
+
+HYPOTHESIS = np.dtype(
+    [("score", np.float64), ("outlook", np.float64), ("language", np.float64), ("beyond", np.int64)]
+    + [(name, np.int32) for name in ("gap", "start", "stop", "history", "option", "parent", "state")]
+)
+"""Its coverage is the first `gap`, and a bit for each word from there in `beyond`. Its last phrase is
+`option`, from `start` to `stop`, for which the language model gave `language`. Hypotheses of one `state`
+are recombined."""
+
+_TRIED = 4  # Extensions scored for each place in a stack.
+_BITS = 62
+_MIX = 0x2545F4914F6CDD1D
+
+
+class Search(NamedTuple):
+    options: Options
+    estimates: NDArray[np.float64]
+    """The options are in order of span, and then of these."""
+    language: LanguageModel
+    weights: NDArray[np.float64]
+    stack: int
+    distortion_limit: int
+
+
+@njit(cache=True, nogil=True)
+def decode(search: Search, begin: int, end: int) -> tuple[NDArray, int]:
+    """Translate the source words from `begin` to `end`. Return every hypothesis, and the best whole one."""
+    options, estimates, model, weights, size, limit = search
+    length, features, words = end - begin, options.features, options.words
+    grid, future = _lay_out(options, estimates, begin, end)
+    longest = (np.nonzero(grid[:, :, 1])[1]).max()
+    found = np.empty(1 + length * size * _TRIED, HYPOTHESIS)
+    root, made = found[0], 1
+    root.score, root.beyond, root.gap, root.start, root.stop = 0, 0, 0, -1, 0
+    root.history, root.option, root.parent, root.state = opening(model), -1, -1, 0
+    stacks = [np.zeros(1, np.int64)]
+    for covered in range(1, length + 1):
+        queue = [(0.0, 0, 0) for _ in range(0)]
+        for width in range(1, min(covered, longest) + 1):
+            for parent in stacks[covered - width]:
+                old = found[parent]
+                for start in range(old.gap, min(old.gap + limit, length - width) + 1):
+                    first, last = grid[start, width, 0], grid[start, width, 1]
+                    if first < last and _may_follow(old, start, width, limit):
+                        ahead = _ahead(future, weights, *_cover(old, start, width), start + width)
+                        promise = old.score + _leaving(old, start, width, features, weights) + ahead
+                        queue.append((-promise - estimates[first], parent, first))
+        heapify(queue)
+
+        best, full = {np.int64(0): np.int64(0) for _ in range(0)}, made + size * _TRIED
+        while queue and made < full:
+            cost, parent, option = queue[0]
+            start, width = options.starts[option] - begin, options.stops[option] - options.starts[option]
+            if option + 1 < grid[start, width, 1]:
+                heapreplace(queue, (cost + estimates[option] - estimates[option + 1], parent, option + 1))
+            else:
+                heappop(queue)
+            old, new = found[parent], found[made]
+            new.parent, new.option, new.start, new.stop = parent, option, start, start + width
+            new.gap, new.beyond = _cover(old, start, width)
+            phrase = words[options.firsts[option] : options.lasts[option]]
+            new.language, new.history = score_words(model, old.history, phrase)
+            new.score = old.score + _leaving(old, start, width, features, weights)
+            for feature in range(len(OWN)):
+                if OWN[feature] or feature == PREVIOUS + orientation(old.start, old.stop, start, new.stop):
+                    new.score += weights[feature] * features[option, feature]
+            state = 0
+            if covered < length:
+                state = _state(new, features)
+            else:
+                new.language += score_end(model, new.history)
+                closing = NEXT + orientation(start, new.stop, length, length + 1)
+                new.score += weights[closing] * features[option, closing]
+            new.score += weights[LANGUAGE_MODEL] * new.language
+            new.outlook = new.score + _ahead(future, weights, new.gap, new.beyond, new.stop)
+
+            new.state = made
+            rival = best.setdefault(state, made)
+            new.state = found[rival].state
+            if new.score > found[rival].score:
+                best[state] = made
+            made += 1
+        stack = np.array(list(best.values()), np.int64)
+        stacks.append(stack[np.argsort(np.array([-found[each].outlook for each in stack]))[:size]])
+    return found[:made], stacks[-1][0]
+
+
+@njit(forceinline=True)
+def orientation(last_start: int, last_stop: int, start: int, stop: int) -> int:
+    return MONOTONE if start == last_stop else SWAP if stop == last_start else DISCONTINUOUS
+
+
+@njit(cache=True)
+def _lay_out(options: Options, estimates: NDArray, begin: int, end: int) -> tuple[NDArray, NDArray]:
+    """Return the range of options for each start and width, and the best estimate for each start and stop."""
+    length = end - begin
+    grid, future = np.zeros((length, length + 1, 2), np.int64), np.full((length + 1, length + 1), -np.inf)
+    for option in range(np.searchsorted(options.starts, begin), np.searchsorted(options.starts, end)):
+        start, stop = options.starts[option] - begin, options.stops[option] - begin
+        if not grid[start, stop - start, 1]:
+            grid[start, stop - start, 0], future[start, stop] = option, estimates[option]
+        grid[start, stop - start, 1] = option + 1
+    for start in range(length, -1, -1):
+        future[start, start] = 0
+        for stop in range(start + 2, length + 1):
+            for cut in range(start + 1, stop):
+                future[start, stop] = max(future[start, stop], future[start, cut] + future[cut, stop])
+    return grid, future
+
+
+@njit(forceinline=True)
+def _may_follow(old: np.record, start: int, width: int, limit: int) -> bool:
+    """As in Moses, a phrase must also leave the first gap within reach."""
+    if abs(start - old.stop) > limit or (start > old.gap and start + width - old.gap > limit):
+        return False
+    return not old.beyond >> (start - old.gap) & ((1 << min(width, _BITS)) - 1)
+
+
+@njit(forceinline=True)
+def _cover(old: np.record, start: int, width: int) -> tuple[int, int]:
+    if start > old.gap:
+        return int(old.gap), old.beyond | ((1 << width) - 1) << (start - old.gap)
+    gap, beyond = start + width, old.beyond >> min(width, _BITS)
+    while beyond & 1:
+        gap, beyond = gap + 1, beyond >> 1
+    return gap, beyond
+
+
+@njit(forceinline=True)
+def _leaving(old: np.record, start: int, width: int, features: NDArray, weights: NDArray) -> float:
+    """Score the jump from the last phrase to a span, whichever option fills it."""
+    score, turn = (
+        -weights[DISTORTION] * abs(start - old.stop),
+        orientation(old.start, old.stop, start, start + width),
+    )
+    return score + weights[NEXT + turn] * features[old.option, NEXT + turn] if old.option >= 0 else score
+
+
+@njit(forceinline=True)
+def _ahead(future: NDArray, weights: NDArray, gap: int, beyond: int, stop: int) -> float:
+    """Estimate the words that are left, and the jump back to the first of them."""
+    score, start, place = -weights[DISTORTION] * abs(stop - gap) * (beyond > 0), gap, gap
+    while beyond:
+        if beyond & 1:
+            score, start = score + future[start, place], place + 1
+        place, beyond = place + 1, beyond >> 1
+    return score + future[start, -1]
+
+
+@njit(forceinline=True)
+def _state(new: np.record, features: NDArray) -> int:
+    """Hash all that the rest of the search depends on."""
+    state = (new.beyond * _MIX + new.history) * _MIX + new.gap
+    # The start matters only if the word before it is still there to swap with.
+    swaps = new.start > new.gap and not new.beyond >> (new.start - 1 - new.gap) & 1
+    state = (state * _MIX + new.stop) * _MIX + new.start * swaps
+    for turn in range(3):
+        state = state * _MIX + int(features[new.option, NEXT + turn] * 2.0**24)
+    return state

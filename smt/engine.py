@@ -1,0 +1,63 @@
+"""Translating text with a phrase-based model."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..core.annotation import Sentence
+from ..core.parallel import thread_map
+from .decoder import Search
+from .features import FEATURES, NAMES
+from .model import PhraseModel
+from .nbest import Translations, best_translations
+from .options import Menu, Options, gather_options
+from .sources import read_sources
+
+STACK = 200
+LONGEST_SENTENCE = 120
+
+
+class PhraseEngine:
+    def __init__(self, model: PhraseModel, weights: NDArray[np.float64], stack: int = STACK) -> None:
+        self._model, self._weights, self._stack = model, weights, stack
+        self._orthography, self.convention = model.target.orthography, model.target.orthography.target
+
+    def fits(self, sentence: Sentence) -> bool:
+        return len(self._orthography.source.tokenise(sentence.text).words) <= LONGEST_SENTENCE
+
+    def translate(self, sentences: Sequence[Sentence]) -> list[str]:
+        menu = gather_options(self._model, read_sources(self._orthography.source, sentences))
+        options, found = self.search(menu, 1)
+        return [
+            self._orthography.write(self._words(menu, options, best.steps), sentence.text)
+            for sentence, best in zip(sentences, found, strict=True)
+        ]
+
+    def search(self, menu: Menu, wanted: int) -> tuple[Options, list[Translations]]:
+        """Return each sentence's best translations, and the options that they refer to."""
+        settings = self._model.settings
+        options, estimates = menu.ranked(self._weights, settings.translations)
+        search = Search(
+            options, estimates, self._model.language, self._weights, self._stack, settings.distortion_limit
+        )
+
+        def translate(span: tuple[int, int]) -> Translations:
+            if span[0] == span[1]:
+                return Translations(np.zeros((1, FEATURES)), np.empty(0, np.int64), np.zeros(2, np.int64))
+            return best_translations(search, *span, wanted)
+
+        return options, list(thread_map(translate, pairwise(menu.offsets.tolist())))
+
+    def _words(self, menu: Menu, options: Options, steps: NDArray[np.int64]) -> list[str]:
+        known, words, after_name = self._model.target.words, [], False
+        for step in steps.tolist():
+            numbers = options.words[options.firsts[step] : options.lasts[step]].tolist()
+            phrase = [known[n] if n < len(known) else menu.new_words[n - len(known)] for n in numbers]
+            is_name = bool(options.features[step, NAMES])
+            # "Dalian" is 大連市, so "Dalian City" would get a second 市.
+            doubled = after_name and not is_name and not self.convention.tokeniser.joiner
+            words += phrase[bool(doubled and phrase and words[-1].endswith(phrase[0])) :]
+            after_name = is_name
+        return words

@@ -1,0 +1,83 @@
+"""The best translations in a decoder's hypotheses, the recombined ones included."""
+
+from heapq import heappop, heappush
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from .decoder import Search, decode, orientation
+from .features import DISTORTION, FEATURES, LANGUAGE_MODEL, NEXT, OWN, PREVIOUS
+from .options import Options
+from .ragged import Indices
+
+_DERIVATIONS = 20  # Tried for each translation wanted, since many spell the same words.
+
+
+class Translations(NamedTuple):
+    """Best first, and each with other words."""
+
+    features: NDArray[np.float64]
+    steps: Indices
+    """The options that they use, one translation after another."""
+    offsets: Indices
+
+
+@njit(cache=True, nogil=True)
+def best_translations(search: Search, begin: int, end: int, wanted: int) -> Translations:
+    """A path turns off a better one to a rival hypothesis, and follows the best from there to the start."""
+    found, goal = decode(search, begin, end)
+    rivals = _rivals(found) if wanted > 1 else np.full(len(found), -1)
+    features, steps, offsets, seen = np.zeros((wanted, FEATURES)), [0][:0], [0], {0}
+    # Paths share their ends: each link is a hypothesis and the link after it.
+    queue, links = [(-found[goal].score, goal, -1)], [(0, 0)][:0]
+    for _ in range(wanted * _DERIVATIONS):
+        if not queue or len(offsets) > wanted:
+            break
+        cost, at, link = heappop(queue)
+        while at:
+            if rivals[at] >= 0:
+                heappush(queue, (cost + found[at].score - found[rivals[at]].score, rivals[at], link))
+            links.append((at, link))
+            at, link = found[at].parent, len(links) - 1
+        path, words = [0][:0], 1
+        while link >= 0:
+            at, link = links[link]
+            path.append(at)
+            option = found[at].option
+            for word in search.options.words[search.options.firsts[option] : search.options.lasts[option]]:
+                words = words * 0x2545F4914F6CDD1D + word
+        if words not in seen:
+            seen.add(words)
+            _add_features(features[len(offsets) - 1], search.options, found, path, end - begin)
+            steps.extend([int(found[at].option) for at in path])
+            offsets.append(len(steps))
+    return Translations(features[: len(offsets) - 1], np.array(steps, np.int64), np.array(offsets))
+
+
+@njit(cache=True)
+def _rivals(found: NDArray) -> Indices:
+    """Return for each hypothesis the next best of its state, or -1."""
+    rivals, last = np.full(len(found), -1), np.full(len(found), -1)
+    for at in np.argsort(-found["score"], kind="mergesort")[::-1]:
+        rivals[at], last[found[at].state] = last[found[at].state], at
+    return rivals
+
+
+@njit(cache=True)
+def _add_features(total: NDArray, options: Options, found: NDArray, path: list[int], length: int) -> None:
+    old = found[0]
+    for at in path:
+        new = found[at]
+        turn = orientation(old.start, old.stop, new.start, new.stop)
+        for feature in range(FEATURES):
+            if OWN[feature] or feature == PREVIOUS + turn:
+                total[feature] += options.features[new.option, feature]
+        if old.option >= 0:
+            total[NEXT + turn] += options.features[old.option, NEXT + turn]
+        total[DISTORTION] -= abs(new.start - old.stop)
+        total[LANGUAGE_MODEL] += new.language
+        old = new
+    turn = orientation(old.start, old.stop, length, length + 1)
+    total[NEXT + turn] += options.features[old.option, NEXT + turn]

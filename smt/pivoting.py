@@ -1,0 +1,56 @@
+"""Paraphrases by pivoting: para(e2|e1) = Σf p(e2|f)·p(f|e1), from the counts of phrase pairs."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from ..core.pairs import Paraphrase
+from ..core.parallel import Map, blocks
+from ..corpus.encoding import Side
+from .extraction import Extractor, count_sources
+from .ragged import best_of_each
+
+KEPT = 20
+"""The paraphrases of a phrase, and the phrases that one pivot phrase leads to."""
+LEAST = 0.001
+
+_ROWS = 20_000
+
+
+def pivot(extractor: Extractor, source: Side, map: Map = map) -> Iterator[Paraphrase]:
+    """Yield the paraphrases of the source side's phrases, a phrase's best first."""
+    counts, by_pivot = count_sources(extractor, map), extractor.reversed()
+    shards = zip(*map(partial(_shared_pivots, by_pivot), by_pivot.shards), strict=True)
+    pairs, together, pivot_counts = (np.concatenate(parts) for parts in shards)
+    keys, firsts, phrases = np.unique(pairs["target"], return_index=True, return_inverse=True)
+    pivot_keys, pivots = np.unique(pairs["source"], return_inverse=True)
+    totals, shape = counts.of(keys), (len(keys), len(pivot_keys))
+    there = csr_array((together / totals[phrases], (phrases, pivots)), shape)
+    best = best_of_each(pivots, together, KEPT)
+    back = csr_array(((together / pivot_counts)[best], (pivots[best], phrases[best])), shape[::-1])
+
+    words, places = np.array(source.vocabulary, object), pairs[firsts][["target_start", "target_length"]]
+    texts = [" ".join(words[source.tokens[start : start + length]]) for start, length in places.tolist()]
+    for block in blocks(len(keys), _ROWS):
+        found = csr_array(there[block] @ back).tocoo()
+        first, second, forward = found.row + block.start, found.col, found.data
+        worth = np.flatnonzero((first != second) & (forward >= LEAST))
+        kept = worth[best_of_each(first[worth], forward[worth], KEPT)]
+        first, second, forward = first[kept], second[kept], forward[kept]
+        backward = forward * totals[first] / totals[second]  # By Bayes's rule.
+        for one, other, *chances in zip(
+            *(a.tolist() for a in (first, second, forward, backward)), strict=True
+        ):
+            yield Paraphrase(texts[one], texts[other], *chances)
+
+
+def _shared_pivots(by_pivot: Extractor, shard: int) -> tuple[NDArray, ...]:
+    """Return the pairs whose pivot phrase has other pairs too, with their counts and their pivots'."""
+    found, starts = by_pivot.extract(shard)
+    pairs, together = found[starts], np.diff(starts, append=len(found))
+    _, pivots, partners = np.unique(pairs["source"], return_inverse=True, return_counts=True)
+    shared = partners[pivots] > 1
+    return pairs[shared], together[shared], np.bincount(pivots, together)[pivots[shared]]

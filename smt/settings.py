@@ -1,0 +1,36 @@
+"""What a user may choose about the phrase-based engine. The defaults are Moses's."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from ..core.checks import require_positive
+
+Paraphrasing = Literal["features", "lattice", "none"]
+
+
+@dataclass(frozen=True)
+class PhraseSettings:
+    longest: int = 7
+    """The words of a phrase."""
+    order: int = 5
+    """Of the language model."""
+    distortion_limit: int = 6
+    translations: int = 20
+    """How many the decoder tries for a phrase, and how many more through its paraphrases."""
+    paraphrasing: Paraphrasing = "features"
+    paraphrases: int = 7
+    """How many a phrase may have."""
+    rounds: int = 10
+    """Of tuning, at most. 0 keeps the starting weights."""
+    nbest: int = 100
+    restarts: int = 20
+    seed: int = 1
+    """Of tuning."""
+
+    def __post_init__(self) -> None:
+        require_positive(self, "translations", "paraphrases", "nbest")
+        for name, least, most in (("longest", 1, 20), ("order", 1, 9), ("distortion_limit", 0, 30)):
+            if not least <= getattr(self, name) <= most:
+                raise ValueError(f"{name} must be from {least} to {most}, not {getattr(self, name)}")
+        if min(self.rounds, self.restarts, self.seed) < 0:
+            raise ValueError("rounds, restarts and seed must each be at least 0")

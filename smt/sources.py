@@ -1,0 +1,50 @@
+"""Sentences to translate, as words and the spans of them that the table may know."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from ..core.annotation import Name, Sentence
+from ..core.fingerprints import short_hashes
+from ..corpus.folding import unescape
+from ..corpus.tokens import Tokeniser
+from .keys import Keys
+from .ragged import Indices, offsets_of
+
+
+@dataclass(frozen=True)
+class Sources:
+    """Positions count words through all the sentences."""
+
+    keys: Keys
+    """(words,)"""
+    written: list[str]
+    """(words,) as each stood in the text."""
+    attached: list[bool]
+    """(words + 1,) whether no space came between a word and the one before."""
+    offsets: Indices
+    names: list[tuple[int, int, Name]]
+    """The start and stop of each link."""
+
+
+def read_sources(tokeniser: Tokeniser, sentences: Sequence[Sentence]) -> Sources:
+    words, written, attached, lengths, names = [], [], [], [], []
+    for sentence in sentences:
+        text, first, last = sentence.text, len(words), -1
+        cuts = [0, *(cut for link in sentence.links for cut in (link.start, link.stop)), len(text)]
+        for piece, (start, stop) in enumerate(pairwise(cuts)):
+            tokens = tokeniser.tokenise(part := text[start:stop])
+            if piece % 2:
+                names.append((len(words), len(words) + len(tokens.words), sentence.links[piece // 2].name))
+            words += tokens.words
+            spans = tokens.spans()
+            for place, (left, right) in enumerate(spans):
+                # One character, such as ½, may have folded into several words.
+                shared = start + left < last or any(
+                    later < right for later, _ in spans[place + 1 : place + 2]
+                )
+                written.append(tokens.words[place] if shared else unescape(part[left:right]))
+                attached.append(start + left <= last)
+                last = start + right
+        lengths.append(len(words) - first)
+    return Sources(short_hashes(words), written, [*attached, False], offsets_of(lengths), names)

@@ -1,0 +1,96 @@
+"""Tuning: translate the dev set, add the n-best lists to a pool, optimise on it, and again."""
+
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import count
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..core.annotation import Sentence
+from ..core.parallel import batched
+from ..core.progress import Step
+from .bleu import ORDER, bleu, count_matches
+from .engine import PhraseEngine
+from .features import FEATURES, STARTING_WEIGHTS
+from .mert import Pool, Weights, optimise
+from .model import PhraseModel
+from .options import gather_options
+from .ragged import offsets_of, spread
+from .sources import read_sources
+from .words import plain, spell
+
+_MOST_SENTENCES = 2000
+_BATCH = 250
+_SETTLED = 0.03  # The BLEU that another round must promise.
+
+
+@dataclass(frozen=True)
+class Tuned:
+    weights: Weights
+    rounds: int
+
+
+def tune(model: PhraseModel, dev: Sequence[tuple[Sentence, str]], deadline: float, step: Step) -> Tuned:
+    """Return the weights that translated `dev` best. No round starts after `deadline`, in monotonic time."""
+    settings, weights = model.settings, np.array(list(STARTING_WEIGHTS.values()))
+    dev = [pair for pair in dev if PhraseEngine(model, weights).fits(pair[0])]
+    dev = dev[:: 1 + (len(dev) - 1) // _MOST_SENTENCES] if dev else []
+    step.count("dev pairs", len(dev))
+    if not (dev and settings.rounds):
+        return Tuned(weights, 0)
+    lists, random = _Lists(model, dev), np.random.default_rng(settings.seed)
+    step.total, best, kept = settings.rounds, lists.translate(weights), weights
+    reached = best
+    while step.done < settings.rounds and time.monotonic() < deadline:
+        weights, promised = optimise(lists.pool(), weights, settings.restarts, random)
+        if promised < reached + _SETTLED:
+            break
+        reached, step.done = lists.translate(weights), step.done + 1
+        if reached > best:
+            best, kept = reached, weights
+        step.note = f"dev BLEU {reached:.2f}"
+    return Tuned(kept, int(step.done))
+
+
+class _Lists:
+    """Each sentence's translations so far: a row of features and BLEU's counts for each."""
+
+    def __init__(self, model: PhraseModel, dev: Sequence[tuple[Sentence, str]]) -> None:
+        self._model, orthography = model, model.target.orthography
+        numbers: defaultdict[str, int] = defaultdict(count().__next__)
+
+        def folded(words: Sequence[str]) -> NDArray[np.int64]:
+            return np.array([numbers[plain(word)] for word in words], np.int64)
+
+        batches = batched((sentence for sentence, _ in dev), _BATCH)
+        self._menus = [gather_options(model, read_sources(orthography.source, batch)) for batch in batches]
+        known = folded(model.target.words)
+        self._folds = [np.concatenate([known, folded(menu.new_words)]) for menu in self._menus]
+        self._references = [folded(spell(orthography.target, reference)) for _, reference in dev]
+        self._reference_words = sum(map(len, self._references))
+        self._rows = [np.empty((0, FEATURES + 2 * ORDER), np.float32)] * len(dev)
+
+    def translate(self, weights: Weights) -> float:
+        """Add the n-best lists under these weights, and return the BLEU of their firsts."""
+        engine, total, sentences = PhraseEngine(self._model, weights), np.zeros(2 * ORDER, np.int64), count()
+        for menu, folds in zip(self._menus, self._folds, strict=True):
+            options, lists = engine.search(menu, self._model.settings.nbest)
+            for found, sentence in zip(lists, sentences, strict=False):
+                firsts, lasts = options.firsts[found.steps], options.lasts[found.steps]
+                words, offsets = folds[options.words[spread(firsts, lasts)[0]]], offsets_of(lasts - firsts)
+                counts = count_matches(words, offsets[found.offsets], self._references[sentence])
+                total += counts[0]
+                rows = np.vstack(
+                    [self._rows[sentence], np.hstack([found.features, counts], dtype=np.float32)]
+                )
+                self._rows[sentence] = rows[np.unique(rows.view(f"V{rows[0].nbytes}"), return_index=True)[1]]
+        return bleu(total, self._reference_words)
+
+    def pool(self) -> Pool:
+        rows, offsets = np.concatenate(self._rows), offsets_of(list(map(len, self._rows)))
+        return Pool(
+            rows[:, :FEATURES].T.copy(), rows[:, FEATURES:].astype(np.int32), offsets, self._reference_words
+        )

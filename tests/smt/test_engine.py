@@ -1,0 +1,134 @@
+import json
+import shutil
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from exonym import ExonymError, Translator
+from exonym.core.annotation import Link, Sentence
+from exonym.core.manifest import Manifest, write_manifest
+from exonym.core.pairs import Paraphrase
+from exonym.corpus.convention import Convention
+from exonym.corpus.inflection import Inflection
+from exonym.corpus.tokens import Tokeniser
+from exonym.glossary.linking import target_name
+from exonym.smt.engine import PhraseEngine
+from exonym.smt.features import PARAPHRASE, STARTING_WEIGHTS
+from exonym.smt.folder import describe, read_droppable
+from exonym.smt.model import Target
+from exonym.smt.options import readings_of
+from exonym.smt.reach import measure_reach
+from exonym.smt.sources import read_sources
+
+WEIGHTS = np.array(list(STARTING_WEIGHTS.values()))
+HOUND = [
+    Paraphrase("hound", "cur", 0.5, 0.5),
+    Paraphrase("hound", "dog", 0.4, 0.1),
+    Paraphrase("hound", "man", 0.01, 0.01),
+]
+
+
+@pytest.fixture
+def folder(tables, model_with, tmp_path):
+    settings = model_with().settings
+    shutil.copytree(tables, folder := tmp_path / "model")
+    facts = {"engine": "phrase", "source_language": "en", "target_language": "de", "steps": 0, "minutes": 0}
+    write_manifest(
+        folder, Manifest(**facts, fingerprint="", architecture=describe(folder, settings, WEIGHTS))
+    )
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("line", "translation"),
+    [
+        ("The old dog has seen Vienna.", "Der alte Hund hat Wien gesehen."),
+        ("THE ＤＯＧ sleeps in McDonald.", "Der Hund schläft in McDonald."),
+        ("The dog sleeps (Zürich) ½.", "Der Hund schläft (Zürich) 1⁄2."),
+        ("Home | News ||| Köln [] <s> ￭", "Home | News ||| Köln [] <s> ￭"),
+        ("  ", ""),
+    ],
+)
+def test_the_output_is_cased_and_spaced_and_unknown_words_pass_through(folder, line, translation):
+    assert list(Translator(folder).translate([line])) == [translation]
+
+
+def test_a_long_line_loses_nothing_and_batches_change_nothing(folder, sentences):
+    translator, lines = Translator(folder, beam=1), [source for source, _ in sentences]
+    together = list(translator.translate(lines))
+    assert (
+        together
+        == [next(translator.translate([line])) for line in lines]
+        == [target for _, target in sentences]
+    )
+    assert next(translator.translate([" ".join(lines)])) == " ".join(together)
+
+
+def test_a_users_terms_win_over_the_table_even_for_the_baseline(folder, tmp_path):
+    long = " ".join(["Very"] * 70)
+    (tmp_path / "terms.tsv").write_text(f"Vienna\tVindobona (Wien)\nBig Apple\tNew York\n{long}\tLang\n")
+    lines = ["The dog sleeps in Vienna.", "The dog sleeps in Big Apple.", f"The dog sleeps in {long}."]
+    assert list(Translator(folder, glossary=tmp_path / "terms.tsv").translate(lines)) == [
+        f"Der Hund schläft in {name}." for name in ("Vindobona (Wien)", "New York", "Lang")
+    ]
+
+
+def test_a_phrase_may_inflect_a_name(model_with):
+    model = model_with()
+    name = target_name("Münche", model.target.orthography.target, Inflection((("", "n"),)))
+    sentence = Sentence("The dog has seen Munich.", [Link(17, 23, name)])
+    assert PhraseEngine(model, WEIGHTS).translate([sentence]) == ["Der Hund hat München gesehen."]
+
+
+def test_a_word_that_ends_a_name_is_not_written_twice(model_with):
+    model, japanese = model_with(), Convention(Tokeniser("ja"), False, False, False)
+    words = [word.replace("Baum", "市") for word in model.target.words]
+    model = replace(model, target=Target(replace(model.target.orthography, target=japanese), words))
+    sentence = Sentence("Dalian tree", [Link(0, 6, target_name("大連市", japanese, Inflection()))])
+    assert PhraseEngine(model, WEIGHTS).translate([sentence]) == ["大連市"]
+
+
+@pytest.mark.parametrize(("way", "word"), [("none", "hound"), ("features", "Hund"), ("lattice", "Hund")])
+def test_an_unknown_word_borrows_the_translations_of_its_best_known_paraphrase(model_with, way, word):
+    model = model_with(HOUND * (way != "none"), paraphrasing=way, paraphrases=1)
+    assert PhraseEngine(model, WEIGHTS).translate([Sentence("The red hound sleeps.")]) == [
+        f"Der rote {word} schläft."
+    ]
+
+
+def test_a_lattice_weighs_by_rank_and_its_phrases_cross_an_edge(model_with):
+    def readings(way):
+        found = readings_of(
+            model_with(HOUND, paraphrasing=way), read_sources(Tokeniser("en"), [Sentence("red hound")])
+        )
+        rows = zip(found.starts.tolist(), found.stops.tolist(), np.exp(found.scores).tolist(), strict=True)
+        return [
+            (start, round(scores[0], 3), round(scores[1], 3)) for start, stop, scores in rows if stop == 2
+        ]
+
+    assert list(STARTING_WEIGHTS)[PARAPHRASE] == "paraphrase_given_phrase"
+    assert readings("features") == [(1, 0.4, 0.1), (1, 0.01, 0.01)]
+    assert readings("lattice") == [
+        (start, round(1 / (7 + rank), 3), 1) for start in (0, 1) for rank in (1, 2)
+    ]
+
+
+def test_paraphrases_raise_coverage_and_similarity(model_with, tables):
+    test = ["red hound", "word " * 41], ["Rote Hund", "Wort"]
+    before, after = (measure_reach(model_with(given), read_droppable(tables), *test) for given in ([], HOUND))
+    assert (before.coverage[:2], before.similarity, before.lines) == ([1 / 3, 0], 4 / 8, 1)
+    assert (after.coverage[:2], after.similarity) == ([2 / 3, 0], 1)
+
+
+def test_a_damaged_or_newer_folder_is_refused(folder):
+    manifest = json.loads((folder / "manifest.json").read_text())
+    with pytest.raises(ExonymError, match="runs on the CPU"):
+        Translator(folder, compute_type="int8")
+    (folder / "ngrams.npy").write_bytes((folder / "ngrams.npy").read_bytes()[:-16])
+    with pytest.raises(ExonymError, match=r"ngrams\.npy is damaged"):
+        Translator(folder)
+    manifest["architecture"]["weights"]["syntax"] = 1
+    (folder / "manifest.json").write_text(json.dumps(manifest))
+    with pytest.raises(ExonymError, match="`syntax`, which needs a newer version"):
+        Translator(folder)
