@@ -13,6 +13,7 @@ demo: $(INSTALLED)
 	$(BIN)/exonym demo demo
 
 test: $(INSTALLED)
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --constraint constraints.txt kenlm
 	$(BIN)/pytest
 
 # These two need Linux, and root or user namespaces.
@@ -32,7 +33,7 @@ lint: $(INSTALLED)
 # GPU libraries, so those are left out.
 constraints: | $(BIN)/uv
 	cp constraints.txt .venv/constraints.txt
-	$(BIN)/uv pip compile --quiet --python $(BIN)/python --extra dev --no-header --no-annotate $(UPGRADE) \
+	$(BIN)/uv pip compile --quiet --python $(BIN)/python --extra dev --extra peers --no-header --no-annotate $(UPGRADE) \
 		--output-file .venv/constraints.txt pyproject.toml
 	grep -Ev '^(nvidia-|cuda-|triton=)' .venv/constraints.txt > constraints.txt
 

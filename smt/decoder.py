@@ -5,7 +5,7 @@ is asked only about the extensions that have a chance.
 """
 
 from heapq import heapify, heappop, heapreplace
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numba import njit
@@ -22,6 +22,8 @@ HYPOTHESIS = np.dtype(
 """Its coverage is the first `gap`, and a bit for each word from there in `beyond`. Its last phrase is
 `option`, from `start` to `stop`, for which the language model gave `language`. Hypotheses of one `state`
 are recombined."""
+Hypotheses: TypeAlias = Any
+"""An array of those, whose fields compiled code reads as attributes."""
 
 _TRIED = 4  # Extensions scored for each place in a stack.
 _BITS = 62
@@ -39,19 +41,19 @@ class Search(NamedTuple):
 
 
 @njit(cache=True, nogil=True)
-def decode(search: Search, begin: int, end: int) -> tuple[NDArray, int]:
+def decode(search: Search, begin: int, end: int) -> tuple[Hypotheses, int]:
     """Translate the source words from `begin` to `end`. Return every hypothesis, and the best whole one."""
     options, estimates, model, weights, size, limit = search
     length, features, words = end - begin, options.features, options.words
     grid, future = _lay_out(options, estimates, begin, end)
     longest = (np.nonzero(grid[:, :, 1])[1]).max()
-    found = np.empty(1 + length * size * _TRIED, HYPOTHESIS)
+    found: Hypotheses = np.empty(1 + length * size * _TRIED, HYPOTHESIS)
     root, made = found[0], 1
     root.score, root.beyond, root.gap, root.start, root.stop = 0, 0, 0, -1, 0
     root.history, root.option, root.parent, root.state = opening(model), -1, -1, 0
     stacks = [np.zeros(1, np.int64)]
     for covered in range(1, length + 1):
-        queue = [(0.0, 0, 0) for _ in range(0)]
+        queue: list[tuple[float, Any, Any]] = [(0.0, 0, 0)][:0]  # Numba must see what a list will hold.
         for width in range(1, min(covered, longest) + 1):
             for parent in stacks[covered - width]:
                 old = found[parent]
@@ -63,7 +65,7 @@ def decode(search: Search, begin: int, end: int) -> tuple[NDArray, int]:
                         queue.append((-promise - estimates[first], parent, first))
         heapify(queue)
 
-        best, full = {np.int64(0): np.int64(0) for _ in range(0)}, made + size * _TRIED
+        best, full = {n: n for n in range(0)}, made + size * _TRIED
         while queue and made < full:
             cost, parent, option = queue[0]
             start, width = options.starts[option] - begin, options.stops[option] - options.starts[option]

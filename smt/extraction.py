@@ -91,7 +91,8 @@ def count_sources(extractor: Extractor, map: Map) -> PhraseCounts:
     shards: Iterator[tuple[NDArray, ...]] = map(partial(_count, extractor), extractor.shards)
     keys, counts, histograms = zip(*shards, strict=True)
     last = np.array([2**64 - 1], np.uint64), np.ones(1, np.uint32)  # So that every search ends on a key.
-    return PhraseCounts(np.concatenate([*keys, last[0]]), np.concatenate([*counts, last[1]]), sum(histograms))
+    keys, counts = np.concatenate([*keys, last[0]]), np.concatenate([*counts, last[1]])
+    return PhraseCounts(keys, counts, np.sum(histograms, axis=0))
 
 
 def _count(extractor: Extractor, shard: int) -> tuple[NDArray, ...]:
@@ -113,7 +114,7 @@ def _extract(source: Text, target: Text, longest: int, shard: int, shards: int, 
             key, low, high = np.uint64(0), _NOWHERE, -1
             for last in range(first, min(first + longest, len(linked))):
                 key = key * BASE + source.words[source.tokens[s + last]]
-                low, high = min(low, source.lowest[s + last]), max(high, linked[last])
+                low, high = min(low, int(source.lowest[s + last])), max(high, int(linked[last]))
                 if (
                     high < 0
                     or high - low >= longest
@@ -140,12 +141,8 @@ def _extract(source: Text, target: Text, longest: int, shard: int, shards: int, 
                         if end >= high and size < len(out):
                             new = out[size]
                             new.source, new.source_start, new.source_length = key, s + first, last - first + 1
-                            new.target, new.target_start, new.target_length = (
-                                other,
-                                t + start,
-                                end - start + 1,
-                            )
-                            new.previous, new.next = previous, following
+                            new.target, new.target_start = other, t + start
+                            new.target_length, new.previous, new.next = end - start + 1, previous, following
                         size += end >= high
     return size
 

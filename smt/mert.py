@@ -1,7 +1,7 @@
 """Minimum error rate training (Och, 2003): the weights under which n-best lists score the highest BLEU."""
 
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit
@@ -74,10 +74,8 @@ def line_search(
         for line in order[pool.offsets[sentence] : pool.offsets[sentence + 1]]:
             crossing = -np.inf
             while size > first:
-                rise, lead = (
-                    slopes[line] - np.float64(slopes[tops[size - 1]]),
-                    scores[tops[size - 1]] - scores[line],
-                )
+                rise = slopes[line] - np.float64(slopes[tops[size - 1]])
+                lead = scores[tops[size - 1]] - scores[line]
                 crossing = lead / rise if rise else np.inf if lead >= 0 else -np.inf
                 if crossing > froms[size - 1]:
                     break
@@ -94,16 +92,14 @@ def line_search(
         if high - low > 1e-7 or low < 0 < high:
             score, here = bleu(counts, pool.reference_words), low < 0 < high
             if score > best or (score == best and here):
-                middle = (
-                    high - _OVERSHOOT
-                    if low == -np.inf
-                    else low + _OVERSHOOT
-                    if high == np.inf
-                    else (low + high) / 2
-                )
-                best, chosen = score, 0.0 if here else middle
+                best, chosen = score, 0.0 if here else _inside(low, high)
         if passed < len(changes):
             for n in range(len(counts)):
                 counts[n] += pool.counts[tops[changes[passed]], n] - pool.counts[tops[changes[passed] - 1], n]
         low = high
     return chosen, best
+
+
+@njit(forceinline=True)
+def _inside(low: Any, high: Any) -> float:
+    return high - _OVERSHOOT if low == -np.inf else low + _OVERSHOOT if high == np.inf else (low + high) / 2

@@ -7,7 +7,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from .decoder import Search, decode, orientation
+from .decoder import Hypotheses, Search, decode, orientation
 from .features import DISTORTION, FEATURES, LANGUAGE_MODEL, NEXT, OWN, PREVIOUS
 from .options import Options
 from .ragged import Indices
@@ -57,7 +57,7 @@ def best_translations(search: Search, begin: int, end: int, wanted: int) -> Tran
 
 
 @njit(cache=True)
-def _rivals(found: NDArray) -> Indices:
+def _rivals(found: Hypotheses) -> Indices:
     """Return for each hypothesis the next best of its state, or -1."""
     rivals, last = np.full(len(found), -1), np.full(len(found), -1)
     for at in np.argsort(-found["score"], kind="mergesort")[::-1]:
@@ -66,7 +66,7 @@ def _rivals(found: NDArray) -> Indices:
 
 
 @njit(cache=True)
-def _add_features(total: NDArray, options: Options, found: NDArray, path: list[int], length: int) -> None:
+def _add_features(total: NDArray, options: Options, found: Hypotheses, path: list[int], length: int) -> None:
     old = found[0]
     for at in path:
         new = found[at]

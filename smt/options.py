@@ -43,7 +43,7 @@ class Options(NamedTuple):
     words: NDArray[np.int32]
 
     def take(self, rows: Indices) -> "Options":
-        return Options(*(column[rows] for column in self[:-1]), self.words)
+        return Options._make([*(column[rows] for column in self[:-1]), self.words])
 
 
 @dataclass(frozen=True)
@@ -79,9 +79,8 @@ def gather_options(model: PhraseModel, sources: Sources) -> Menu:
         return [known[word] if word in known else new.setdefault(word, size + len(new)) for word in words]
 
     settled = np.zeros(len(sources.keys), np.bool_)
-    settled[
-        options.starts[(options.stops - options.starts == 1) & (options.features[:, f.PARAPHRASE] == 0)]
-    ] = True
+    direct = (options.stops - options.starts == 1) & (options.features[:, f.PARAPHRASE] == 0)
+    settled[options.starts[direct]] = True
     added = []
     for start, stop, name in sources.names:
         settled[start:stop] = True
@@ -131,7 +130,8 @@ def _respect_names(model: PhraseModel, options: Options, names: Sequence[tuple[i
     for start, stop, name in names:
         near = order[slice(*np.searchsorted(starts, [start - model.settings.longest, stop]))]
         for row in near[options.stops[near] > start].tolist():
-            words = (target.words[word] for word in options.words[options.firsts[row] : options.lasts[row]])
+            numbers: list[int] = options.words[options.firsts[row] : options.lasts[row]].tolist()
+            words = (target.words[number] for number in numbers)
             covers = options.starts[row] <= start and stop <= options.stops[row]
             keep[row] &= covers and _holds(join(target.orthography.target, words), name)
     return options.take(np.flatnonzero(keep))
@@ -149,7 +149,7 @@ def _extend(options: Options, added: Sequence[tuple[int, int, int, list[int]]]) 
     offsets = len(options.words) + offsets_of([len(each[3]) for each in added])
     words = np.array([word for each in added for word in each[3]], np.int32)
     more = starts, stops, features, offsets[:-1], offsets[1:], words
-    return Options(*map(np.concatenate, zip(options, more, strict=True)))
+    return Options._make(map(np.concatenate, zip(options, more, strict=True)))
 
 
 @njit(cache=True, nogil=True)

@@ -51,7 +51,7 @@ def encode_paraphrases(given: Iterable[Paraphrase]) -> ParaphraseTable:
 def select_paraphrases(given: ParaphraseTable, known: Keys, settings: PhraseSettings) -> ParaphraseTable:
     """Keep each phrase's best paraphrases among the `known` phrases, which have translations."""
     usable = np.less(*rows_of(known, given.others))
-    keys, others, lengths, scores = (column[usable] for column in given)
+    keys, others, lengths, scores = ParaphraseTable._make(column[usable] for column in given)
     distinct = best_of_each(pair_keys(keys, others), scores[:, 0], 1)
     kept = distinct[best_of_each(keys[distinct], scores[distinct, 0], settings.paraphrases)]
     keys, scores = keys[kept], scores[kept]

@@ -70,7 +70,9 @@ def _similarity(
         return matched_characters(pairs[found], own, drops[0][s:end_s], drops[1][t:end_t]), int(own.sum())
 
     short = np.flatnonzero(np.maximum(np.diff(sources.offsets), np.diff(wanted.offsets)) <= _LONGEST)
-    matched, total = np.array(list(thread_map(match, short)), np.int64).reshape(-1, 2).sum(axis=0).tolist()
+    matched, total = (
+        np.array(list(thread_map(match, short.tolist())), np.int64).reshape(-1, 2).sum(axis=0).tolist()
+    )
     return matched / total if total else None, len(short)
 
 

@@ -63,6 +63,5 @@ def _score(
 
     order = np.lexsort((-scores[:, :PREVIOUS].sum(axis=1, dtype=np.float32), phrases))
     pairs = pairs[order]
-    return PhraseTable(
-        *(pairs[name].copy() for name in ("source", "target_start", "target_length")), scores[order]
-    )
+    keys, places, lengths = (pairs[name].copy() for name in ("source", "target_start", "target_length"))
+    return PhraseTable(keys, places, lengths, scores[order])

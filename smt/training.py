@@ -1,6 +1,7 @@
 """From a corpus to the files of a model, and from those to tuned weights."""
 
 from collections.abc import Sequence
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -62,4 +63,4 @@ def tune_system(
 
 
 def _chosen(words: Sequence[str], which: NDArray[np.bool_]) -> list[str]:
-    return [words[number] for number in np.flatnonzero(which)]
+    return list(compress(words, which.tolist()))

@@ -41,7 +41,7 @@ def tables(tmp_path_factory, sentences):
 
 @pytest.fixture
 def model_with(tables):
-    def model(paraphrases=(), **given):
+    def model(paraphrases=(), /, **given):
         settings = PhraseSettings(**given)
         known = files.read_table(tables).keys
         files.write_paraphrases(tables, select_paraphrases(encode_paraphrases(paraphrases), known, settings))

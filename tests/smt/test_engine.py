@@ -21,7 +21,7 @@ from exonym.smt.options import readings_of
 from exonym.smt.reach import measure_reach
 from exonym.smt.sources import read_sources
 
-WEIGHTS = np.array(list(STARTING_WEIGHTS.values()))
+WEIGHTS = np.array(list((STARTING_WEIGHTS | {"words": 0.0}).values()))  # The corpus is too small for a bonus.
 HOUND = [
     Paraphrase("hound", "cur", 0.5, 0.5),
     Paraphrase("hound", "dog", 0.4, 0.1),

@@ -1,23 +1,17 @@
-"""KenLM is the peer: it must read the same scores from our ARPA file, and estimate the same from our text."""
+"""KenLM must read our scores from our ARPA file, and a slow estimate must give them too."""
 
-import re
-import subprocess
+from collections import Counter, defaultdict
+from functools import cache
 
+import kenlm
 import numpy as np
 import pytest
 
-from exonym.core.progress import Progress
 from exonym.corpus.encoding import number_words
 from exonym.corpus.files import write_lines
-from exonym.servers.conda import conda_environment
 from exonym.smt.arpa import arpa_lines
 from exonym.smt.kneser_ney import estimate
 from exonym.smt.ngrams import opening, score_end, score_words
-
-
-@pytest.fixture(scope="module")
-def kenlm():
-    return conda_environment("kenlm", ["kenlm"], "KenLM", Progress()) / "bin"
 
 
 def zipfian(seed, lines):
@@ -30,31 +24,43 @@ def score(model, numbers):
     return total + score_end(model, history)
 
 
+def slow_kneser_ney(lines, order):
+    padded = [("<s>", *line, "</s>") for line in lines]
+    seen = Counter(s[i : i + n] for s in padded for n in range(1, order + 1) for i in range(len(s) - n + 1))
+    counts = Counter(gram[1:] for gram in seen if len(gram) > 1)
+    counts.update({g: c for g, c in seen.items() if len(g) == order or (g[0] == "<s>" and len(g) > 1)})
+    often, following = Counter((len(gram), count) for gram, count in counts.items()), defaultdict(list)
+    for gram, count in counts.items():
+        following[gram[:-1]].append(count)
+
+    @cache
+    def discount(n, count):
+        k, y = min(count, 3), often[n, 1] / (often[n, 1] + 2 * often[n, 2])
+        return count and k - (k + 1) * y * often[n, k + 1] / often[n, k]
+
+    def chance(gram):
+        n, rivals = len(gram), following[gram[:-1]]
+        lower = chance(gram[1:]) if n > 1 else 1 / (len(rivals) + 1)
+        spare = sum(discount(n, count) for count in rivals)
+        return (counts[gram] - discount(n, counts[gram]) + spare * lower) / sum(rivals) if rivals else lower
+
+    def total(line):
+        s = ("<s>", *line, "</s>")
+        return sum(np.log10(chance(s[max(0, stop - order) : stop])) for stop in range(2, len(s) + 1))
+
+    return total
+
+
 @pytest.mark.parametrize("order", [2, 3, 5])
-def test_kenlm_agrees(kenlm, tmp_path, order):
+def test_kenlm_and_a_slow_estimate_agree(tmp_path, order):
     lines = zipfian(0, 4000)
     text, asked = number_words(lines), zipfian(1, 200) + lines[:50]
     model, numbers = estimate(text, order), {word: n for n, word in enumerate(text.vocabulary)}
     ours = [score(model, [numbers.get(word, 10**6) for word in line]) / np.log(10) for line in asked]
-
-    def run(program, lines, *arguments):
-        given = "".join(" ".join(line) + "\n" for line in lines)
-        return subprocess.run(
-            [kenlm / program, *arguments], input=given, text=True, capture_output=True, check=True
-        )
-
     write_lines(tmp_path / "ours.arpa", arpa_lines(model, text.vocabulary))
-    run(
-        "lmplz",
-        lines,
-        f"--order={order}",
-        "--memory=50M",
-        f"--temp_prefix={tmp_path}",
-        f"--arpa={tmp_path}/its.arpa",
-    )
-    for name in ("ours", "its"):
-        totals = re.findall(r"Total: (\S+)", run("query", asked, tmp_path / f"{name}.arpa").stdout)
-        assert list(map(float, totals)) == pytest.approx(ours, abs=1e-3 if name == "ours" else 0.02)
+    peer = kenlm.Model(str(tmp_path / "ours.arpa"))
+    assert [peer.score(" ".join(line)) for line in asked] == pytest.approx(ours, abs=1e-3)
+    assert list(map(slow_kneser_ney(lines, order), asked)) == pytest.approx(ours, abs=1e-3)
 
 
 @pytest.mark.parametrize("order", [1, 2, 6])

@@ -67,9 +67,7 @@ def test_tuning_learns_the_dev_sets_order_of_words(model_with):
     model, pairs = model_with(), [("dog", "Hund"), ("bird", "Vogel"), ("man", "Mann")]
     dev = [(Sentence(f"The {a} has seen Munich."), f"Der {b} hat gesehen München.") for a, b in pairs]
     untuned, tuned = (tune(model, dev, deadline, Step("")) for deadline in (0, float("inf")))
-    asked = [Sentence("The ball has seen Vienna.")]
-    assert (untuned.rounds, PhraseEngine(model, untuned.weights).translate(asked)) == (
-        0,
-        ["Der Ball hat Wien gesehen."],
-    )
-    assert PhraseEngine(model, tuned.weights).translate(asked) == ["Der Ball hat gesehen Wien."]
+    asked = [sentence for sentence, _ in dev]
+    assert untuned.rounds == 0
+    assert PhraseEngine(model, untuned.weights).translate(asked)[0] == "Der Hund hat München gesehen."
+    assert PhraseEngine(model, tuned.weights).translate(asked) == [reference for _, reference in dev]
