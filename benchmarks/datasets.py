@@ -7,7 +7,7 @@ from pathlib import Path
 from exonym.core.graphs import Graph, build_graph
 from exonym.core.progress import Step
 from exonym.corpus.files import read_lines
-from exonym.graph.contents import describe, read_contents
+from exonym.graph.contents import entities_of, read_contents
 from exonym.graph.settings import GraphSettings
 
 CPUS = len(os.sched_getaffinity(0))
@@ -22,10 +22,7 @@ def argument_parser(description: str | None) -> argparse.ArgumentParser:
 def read_graph(path: Path, language: str) -> Graph:
     settings = GraphSettings()
     contents = read_contents(path, language, settings, Step(""))
-    entities = [
-        describe(key, contents.titles.get(key, ""), facts, settings) for key, facts in contents.facts.items()
-    ]
-    return build_graph(language, entities, list(contents.edges))
+    return build_graph(language, entities_of([contents], settings), list(contents.edges))
 
 
 def read_links(path: Path) -> set[tuple[str, str]]:

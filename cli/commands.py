@@ -30,8 +30,10 @@ def execute(given: Namespace) -> None:
     if given.json:
         print(json.dumps(result, ensure_ascii=False, indent=2))
     else:
-        show = {"lookup": output.show_lookup, "demo": output.show_demo}.get(given.command, output.show)
-        show(result)
+        shows = {"lookup": output.show_lookup, "demo": output.show_demo, "check": output.show_check}
+        shows.get(given.command, output.show)(result)
+    if given.command == "check" and result["problems"]:
+        raise ExonymError("\nexonym: ".join(result["problems"]))
 
 
 def _open(folder: str) -> "Project":

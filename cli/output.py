@@ -35,6 +35,15 @@ def show_lookup(entities: Sequence[Row]) -> None:
         _print_columns([row for row in rows if row[1]])
 
 
+def show_check(result: Row) -> None:
+    described = (
+        "; ".join(f"{size:,} {unit}" for unit, size in sizes.items()) for sizes in result["sizes"].values()
+    )
+    _print_columns(list(zip(result["sizes"], described, strict=True)))
+    if not result["problems"]:
+        print("No problems.")
+
+
 def show_demo(result: Row) -> None:
     print("\nThe names and facts are real (Unicode CLDR); the sentences are generated from templates.\n")
     show(result["scores"])

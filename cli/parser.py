@@ -52,13 +52,14 @@ def _starting(command: Command) -> None:
     init.add_argument("--languages", nargs=2, metavar=("SRC", "TGT"), required=True, help="such as: en ja")
     files: dict[str, Any] = {"nargs": "+", "action": "extend", "metavar": "FILE", "default": []}
     for side in ("source", "target"):
-        init.add_argument(f"--{side}-graph", **files, help=".nt, .ttl, .tsv or .csv; may be compressed")
+        init.add_argument(f"--{side}-graph", **files, help="RDF, .tsv or .csv; may be compressed")
     init.add_argument("--seeds", metavar="FILE", help="known pairs: a source, a target, maybe a probability")
     for split in ("train", "dev", "test"):
-        init.add_argument(f"--{split}", **files, help="two line-aligned files, or one .tsv or .csv")
+        init.add_argument(f"--{split}", **files, help="two line-aligned files, or one .tsv, .csv or .tmx")
     init.add_argument(
         "--pivot", **files, help="a corpus from the source language into any other, for paraphrases"
     )
+    command("check", "read the project's files without a server, and report their sizes and problems")
 
 
 def _making(command: Command) -> None:
@@ -77,7 +78,7 @@ def _making(command: Command) -> None:
         parser.add_argument("--minutes", type=float, metavar="N", help="the time budget of a model")
         parser.add_argument("--workers", type=int, metavar="N", help="the number of Ray Train workers")
     review = command("review", "take back a marked review file, or an approved termbase")
-    review.add_argument("file", metavar="FILE", help=".csv, .tsv or .tbx")
+    review.add_argument("file", metavar="FILE", help=".csv, .tsv, .tbx or .tmx")
     review.add_argument("--encoding", default="utf-8", help="default: utf-8")
 
 
@@ -101,7 +102,7 @@ def _reading(command: Command) -> None:
     translate = command("translate", "translate standard input, a line for a line")
     _model(translate)
     translate.add_argument("--model", metavar="FOLDER", help="an exported model; needs no project")
-    translate.add_argument("--glossary", metavar="FILE", help="your own terms, as .tsv, .csv or .tbx")
+    translate.add_argument("--glossary", metavar="FILE", help="your own terms, as .tsv, .csv, .tbx or .tmx")
     translate.add_argument("--beam", type=int, metavar="N", default=4, help="1 is fastest (4)")
     translate.add_argument(
         "--compute-type", choices=("float32", "int8"), default="float32", help="int8 is faster"

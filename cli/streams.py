@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..core.errors import ExonymError
+from ..core.limits import LONGEST_LINE
 
 _CHUNK = 1 << 16
 
@@ -33,5 +34,9 @@ def _whole_lines(stream: Any) -> Iterator[list[bytes]]:
     while chunk := stream.read1(_CHUNK):
         *lines, rest = (rest + chunk).split(b"\n")
         yield lines
+        if len(rest) > LONGEST_LINE:
+            raise ExonymError(
+                f"A line of the input is over {LONGEST_LINE:,} bytes long. Check its line endings."
+            )
     if rest:
         yield [rest]

@@ -3,13 +3,16 @@
 import hashlib
 import json
 from collections.abc import Iterable
-from dataclasses import asdict, is_dataclass
+from dataclasses import asdict, fields, is_dataclass
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .errors import ExonymError
+
+OPTIONAL = {"fingerprint": "unless default"}
+"""Metadata for a field that is added to settings, so that results stored without it stay up to date."""
 
 
 def fingerprint(*parts: object) -> str:
@@ -32,7 +35,10 @@ def _plain(value: object) -> object:
         except OSError as error:
             raise ExonymError(f"{value} cannot be read: {error.strerror}. Check the path.") from error
     if is_dataclass(value) and not isinstance(value, type):
-        return asdict(value)
+        idle = {
+            f.name for f in fields(value) if f.metadata == OPTIONAL and getattr(value, f.name) == f.default
+        }
+        return {name: item for name, item in asdict(value).items() if name not in idle}
     raise TypeError(f"cannot fingerprint {type(value).__name__}")
 
 

@@ -14,7 +14,9 @@ from .fingerprints import fingerprint
 
 # Kept among an entity's literals, because it points out of the graph.
 SAME_AS = "http://www.w3.org/2002/07/owl#sameAs"
-_QUALIFIED = re.compile(r"(.*\S)(?:\s+\(((?:[^()]|\([^()]*\))*)\)|\s*（([^（）]*)）)", re.DOTALL)
+_QUALIFIED = re.compile(
+    r"(.*\S)(?:\s+\(((?:[^()]|\([^()]*\))*)\)|\s*（((?:[^（）]|（[^（）]*）)*)）)", re.DOTALL
+)
 
 
 def split_qualifier(title: str) -> tuple[str, str]:

@@ -23,6 +23,11 @@ class Step:
     def count(self, what: str, amount: int = 1) -> None:
         self.counts[what] = self.counts.get(what, 0) + amount
 
+    def count_any(self, what: str, amount: int) -> None:
+        """Count something that is not worth a word unless it happens."""
+        if amount:
+            self.count(what, amount)
+
     def track(self, items: Iterable[T]) -> Iterator[T]:
         for item in items:
             yield item

@@ -5,12 +5,15 @@ import lzma
 import re
 import zlib
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from xopen import xopen
 
 from ..core.atomic import replacing
 from ..core.errors import ExonymError
+from ..core.limits import LONGEST_LINE
 
 _COMPRESSED = {".gz", ".bz2", ".xz", ".zst"}
 # Bytes that do not decode arrive as lone surrogates, and UTF-16 read as UTF-8 is full of NULs.
@@ -28,13 +31,31 @@ def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
     codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
     remedy = 'Save it as UTF-8, or name its encoding ("shift_jis") in the `encoding` setting or flag.'
     try:
-        with xopen(path, "rt", encoding=codec, errors="surrogateescape", newline="\n", threads=0) as file:
-            for number, line in enumerate(file, start=1):
+        with (
+            reading(path),
+            xopen(path, "rt", encoding=codec, errors="surrogateescape", newline="\n", threads=0) as file,
+        ):
+            for number, line in enumerate(iter(partial(file.readline, LONGEST_LINE + 2), ""), start=1):
                 if _NOT_TEXT.search(line):
                     raise ExonymError(f"{path}, line {number}: this is not {encoding} text. {remedy}")
-                yield line.removesuffix("\n").removesuffix("\r")
+                if len(line := line.removesuffix("\n").removesuffix("\r")) > LONGEST_LINE:
+                    raise too_long(f"{path}, line {number}", LONGEST_LINE)
+                yield line
     except UnicodeError as error:
         raise ExonymError(f"{path} is not {encoding} text. {remedy}") from error
+
+
+def too_long(where: str, limit: int) -> ExonymError:
+    return ExonymError(
+        f"{where}: this is over {limit:,} characters long. Check that lines end in LF or CRLF."
+    )
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Explain a file that cannot be opened or unpacked."""
+    try:
+        yield
     except FileNotFoundError as error:
         raise ExonymError(f"{path} does not exist. Check the path.") from error
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:

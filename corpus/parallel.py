@@ -1,14 +1,16 @@
-"""Sentence pairs, from two line-aligned files or from one table."""
+"""Sentence pairs, from two line-aligned files, one table or a translation memory."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import starmap, zip_longest
 from pathlib import Path
 
 from ..core.errors import ExonymError
+from ..core.limits import LONGEST_SENTENCE
 from ..core.progress import Step
-from .files import file_format, read_lines
+from .files import file_format, read_lines, too_long
 from .tables import Layout, read_table, side_headings
+from .tmx import read_tmx
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,27 +40,39 @@ def read_pairs(
     paths: Sequence[Path], languages: Sequence[str], encoding: str, step: Step
 ) -> Iterator[SentencePair]:
     """Stream a corpus. A pair with an empty side is dropped and counted, and the rest keep their lines."""
-    if len(paths) == 1:
-        pairs = _read_table(paths[0], languages, encoding)
-    else:
+    if len(paths) > 1:
         pairs = (SentencePair(line, *row) for line, row in enumerate(read_aligned(paths, encoding), start=1))
+    elif file_format(paths[0]) == ".tmx":
+        pairs = starmap(SentencePair, read_tmx(paths[0], languages, step))
+    else:
+        pairs = _read_table(paths[0], languages, encoding, step)
+    found = False
     for pair in pairs:
+        if max(len(pair.source), len(pair.target)) > LONGEST_SENTENCE:
+            path = paths[0] if len(pair.source) > LONGEST_SENTENCE else paths[-1]
+            raise too_long(
+                f"{path}, {'unit' if file_format(path) == '.tmx' else 'line'} {pair.line}", LONGEST_SENTENCE
+            )
         if pair.source.strip() and pair.target.strip():
+            found = True
             yield pair
         else:
             step.count("dropped for an empty side")
+    if not found:
+        raise ExonymError(f"{' and '.join(map(str, paths))}: there is no sentence pair. Check the files.")
 
 
-def _read_table(path: Path, languages: Sequence[str], encoding: str) -> Iterator[SentencePair]:
-    if file_format(path) not in (".tsv", ".csv"):
-        raise ExonymError(f"{path}: a corpus is two line-aligned files, or one .tsv or .csv file.")
+def _read_table(path: Path, languages: Sequence[str], encoding: str, step: Step) -> Iterator[SentencePair]:
+    if file_format(path) not in (".tsv", ".csv", ".txt"):
+        raise ExonymError(f"{path}: a corpus is two line-aligned files, or one .tsv, .csv or .tmx file.")
     sides = zip(("source", "target"), languages, strict=True)
     layout = Layout({side: side_headings(side, code) for side, code in sides}, ("source", "target"))
-    for row in read_table(path, layout, encoding):
+    for row in read_table(path, layout, encoding, step):
         source, target = (row.cells[side].replace("\n", " ") for side in layout.required)
         if row.fault and source and target:
             raise ExonymError(f"{path}, line {row.line}: {row.fault}.")
-        if not target and source.count('"') % 2 and '"' in (source[0], source[-1]):
+        unclosed = not target and source.count('"') % 2 and '"' in (source[0], source[-1])
+        if unclosed and file_format(path) != ".csv":
             raise ExonymError(
                 f"{path}, line {row.line}: this looks like part of a quoted cell with a line break in it. "
                 "Remove the break, or save the file as CSV."

@@ -11,6 +11,7 @@ from babel import Locale, localedata
 
 from ..core.errors import ExonymError
 from ..core.languages import base_language
+from ..core.progress import Step
 from .files import file_format, read_lines
 
 _HEADER_WITHIN = 10
@@ -41,22 +42,31 @@ class Layout:
     """How many of the columns a file without a header may hold; by default, all."""
 
 
-def read_table(path: Path, layout: Layout, encoding: str = "utf-8") -> Iterator[Row]:
+def read_table(
+    path: Path, layout: Layout, encoding: str = "utf-8", step: Step | None = None
+) -> Iterator[Row]:
     """Stream the rows below the header, or all of them if there is none. Empty rows are passed over."""
     records = (record for record in _records(path, encoding) if any(record[1]))
     top = list(islice(records, _HEADER_WITHIN))
     places = {column: place for place, column in enumerate(islice(layout.columns, layout.positional))}
-    width, header = len(places), None
+    width, header, step = len(places), None, step or Step("")
     for index, (_, cells) in enumerate(top):
         if (found := _find_columns(cells, layout)).keys() >= set(layout.required):
             places, width, header, top = found, len(cells), cells, top[index + 1 :]
+            step.count_any("rows above the header", index)
             break
     for line, cells in chain(top, records):
         if cells == header:
+            step.count("repeated headers")
             continue
         named = dict.fromkeys(layout.columns, "")
         named |= {column: cells[place] for column, place in places.items() if place < len(cells)}
         yield Row(line, named, places.keys(), _fault(named, layout, width, cells))
+
+
+def has_header(path: Path, layout: Layout, encoding: str) -> bool:
+    top = islice((cells for _, cells in _records(path, encoding) if any(cells)), _HEADER_WITHIN)
+    return any(_find_columns(cells, layout).keys() >= set(layout.required) for cells in top)
 
 
 def _fault(named: Mapping[str, str], layout: Layout, width: int, cells: Sequence[str]) -> str:
@@ -102,6 +112,8 @@ def _records(path: Path, encoding: str) -> Iterator[tuple[int, list[str]]]:
     lines = read_lines(path, encoding)
     top = list(islice(lines, 2 * _HEADER_WITHIN))
     delimiter = _delimiter(top) if file_format(path) == ".csv" else "\t"
+    if top and top[0] in ("sep=,", "sep=;"):  # Excel's way of naming the separator.
+        delimiter, top[0] = top[0][-1], ""
     if len(top) == 1 and sum(delimiter in part for part in _QUOTED.sub("", top[0]).split("\r")) > 1:
         raise ExonymError(f"{path}: its rows end in CR alone. Save it with LF or CRLF line endings.")
     lines = chain(top, lines)
@@ -139,6 +151,6 @@ def _quoted(path: Path, lines: Iterable[str], delimiter: str) -> Iterator[tuple[
             start = reader.line_num + 1
     except csv.Error as error:
         raise ExonymError(
-            f"{path}, line {start}: a quoted cell is not closed properly ({error}). "
+            f"{path}, line {start}: a quoted cell is not closed properly, or is too long ({error}). "
             "Put quotes around the whole cell, and double any quote inside it."
         ) from error

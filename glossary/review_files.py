@@ -1,6 +1,7 @@
 """The spreadsheet that goes to a reviewer, and the files that come back: that one, or a termbase."""
 
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 
@@ -9,7 +10,8 @@ from ..core.progress import Step
 from ..corpus.files import file_format, write_lines
 from ..corpus.folding import fold
 from ..corpus.names import Names
-from ..corpus.tables import Layout, Row, heading, read_table, side_headings
+from ..corpus.tables import Layout, Row, has_header, heading, read_table, side_headings
+from ..corpus.tmx import read_tmx
 from .decisions import Decision, Review
 from .spreadsheets import csv_line, protect, unprotect
 from .tbx import read_tbx
@@ -41,6 +43,15 @@ def write_review_file(path: Path, rows: Iterable[tuple[Review, float | None, str
     return write_lines(path, chain(["\ufeff" + csv_line(_HEADER)], (line(*row) for row in rows))) - 1
 
 
+def is_review_file(path: Path) -> bool:
+    """Whether a table has the two columns that only a review file has."""
+    columns = {name: [name] for name in ("decision", "correction")}
+    with suppress(ExonymError):
+        # Latin-1 reads any bytes, and the headings are ASCII.
+        return has_header(path, Layout(columns, tuple(columns)), "latin-1")
+    return False
+
+
 def read_review_file(
     path: Path, names: Names, encoding: str, step: Step, stored: Collection[Review] = ()
 ) -> list[Review]:
@@ -48,10 +59,14 @@ def read_review_file(
     languages = names[0].graph.language, names[1].graph.language
     if file_format(path) == ".tbx":
         found = (Review("corrected", "", "", s, "", t) for s, t in read_tbx(path, languages, step))
+    elif file_format(path) == ".tmx":
+        found = (
+            Review("corrected", "", "", s, "", t) for _, s, t in read_tmx(path, languages, step) if s and t
+        )
     elif file_format(path) in (".csv", ".tsv", ".txt"):
         found = _read_rows(path, names, encoding, step, stored)
     else:
-        raise ExonymError(f"{path}: reviews come as .csv, .tsv or .tbx. Save the file as one of these.")
+        raise ExonymError(f"{path}: reviews come as .csv, .tsv, .tbx or .tmx. Save the file as one of these.")
     reviews, approved = [], set()
     for review in found:
         if review.decision not in ("rejected", "undecided"):
@@ -72,7 +87,7 @@ def _read_rows(
         "decision": ["decision", "verdict", "status"],
         **{column: [column] for column in ("correction", "source_id", "target_id")},
     }
-    for row in read_table(path, Layout(columns, ("source", "target"), positional=2), encoding):
+    for row in read_table(path, Layout(columns, ("source", "target"), positional=2), encoding, step):
         try:
             review = _interpret(row, names, stored)
         except ValueError as error:

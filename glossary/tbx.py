@@ -2,29 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from xopen import xopen
-
-from ..core.errors import ExonymError
-from ..core.languages import base_language
+from ..core.languages import base_language, same_variety
 from ..core.progress import Step
+from ..corpus.markup import read_elements
 
-_LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 _DISCOURAGED = ("deprecated", "superseded", "notrecommended", "obsolete", "forbidden")
 
 
 def read_tbx(path: Path, languages: Sequence[str], step: Step) -> Iterator[tuple[str, str]]:
     """Pair each source term of a concept with its preferred target term."""
-    try:
-        with xopen(path, "rb", threads=0) as file:
-            root = ElementTree.parse(file).getroot()
-    except OSError as error:
-        raise ExonymError(f"{path} cannot be read: {error.strerror}. Check the path.") from error
-    except (ElementTree.ParseError, ValueError) as error:
-        raise ExonymError(f"{path} is not well-formed XML in UTF-8 or UTF-16 ({error}).") from error
-    for concept in _named(root, "termEntry", "conceptEntry"):
+    for _, concept in read_elements(path, "termEntry", "conceptEntry"):
         sources, targets = (_terms(concept, language) for language in languages)
         if not (sources and targets):
             step.count(f"entries without both {' and '.join(languages)}")
@@ -32,14 +21,14 @@ def read_tbx(path: Path, languages: Sequence[str], step: Step) -> Iterator[tuple
 
 
 def _named(parent: Element, *names: str) -> list[Element]:
-    return [element for element in parent.iter() if element.tag.rpartition("}")[2] in names]
+    return [element for element in parent.iter() if element.tag in names]
 
 
 def _terms(concept: Element, language: str) -> list[str]:
     """Return the usable terms of one language: those of the very same variety first, then the preferred."""
     terms = []
     for section in _named(concept, "langSet", "langSec"):
-        tag = section.get(_LANGUAGE) or section.get("lang", "")
+        tag = section.get("lang", "")
         if base_language(tag) != base_language(language):
             continue
         for group in _named(section, "tig", "ntig", "termSec"):
@@ -51,6 +40,7 @@ def _terms(concept: Element, language: str) -> list[str]:
                 word for term in _named(group, "term") for word in "".join(term.itertext()).split()
             )
             if text and not any(word in status.lower() for word in _DISCOURAGED):
-                other_variety = tag.lower().replace("_", "-") != language.lower().replace("_", "-")
-                terms.append((other_variety, "preferred" not in status.lower(), len(terms), text))
+                terms.append(
+                    (not same_variety(tag, language), "preferred" not in status.lower(), len(terms), text)
+                )
     return [text for *_, text in sorted(terms)]

@@ -1,6 +1,6 @@
 """What one file asserts about a graph, and the entities that follow from it."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from sys import intern
@@ -8,15 +8,15 @@ from sys import intern
 from ..core.errors import ExonymError
 from ..core.fingerprints import fingerprint
 from ..core.graphs import SAME_AS, Entity, split_qualifier
-from ..core.languages import base_language
+from ..core.languages import base_language, same_variety
+from ..core.limits import LONGEST_NAME
 from ..core.progress import Step
 from .names import titles_from_ids
 from .predicates import predicate_rank
+from .selection import about, with_chosen_predicates
 from .settings import GraphSettings
 from .statements import read_statements
 
-# Neo4j's index keys hold about 8 kB, and a character takes up to 4 bytes.
-LONGEST_NAME = 1500
 _VARIETIES = ("@base", "@region", "@mul")  # Best first. `mul` is Wikidata's default for all languages.
 
 Edge = tuple[str, str, str]
@@ -40,12 +40,16 @@ class Contents:
         return fingerprint(sorted(self.edges), sorted((key, sorted(of)) for key, of in self.facts.items()))
 
 
-def read_contents(path: Path, language: str, settings: GraphSettings, step: Step) -> Contents:
+def read_contents(
+    path: Path, language: str, settings: GraphSettings, step: Step, near: Collection[str] | None = None
+) -> Contents:
     """Read a whole file before anything is stored, so that a fault in its last line costs nothing."""
     contents = Contents()
     ours = ("", "mul", base_language(language))
     labels = (*settings.name_predicates, *settings.alias_predicates)
-    for subject, predicate, value, tag in step.track(read_statements(path, settings, step)):
+    statements = step.track(read_statements(path, settings, step))
+    statements = with_chosen_predicates(statements, settings, step) if settings.predicates else statements
+    for subject, predicate, value, tag in statements if near is None else about(statements, near, step):
         if tag is not None and base_language(tag) not in ours:
             step.count("literals in other languages")
             continue
@@ -68,9 +72,18 @@ def read_contents(path: Path, language: str, settings: GraphSettings, step: Step
     return contents
 
 
+def entities_of(files: Sequence[Contents], settings: GraphSettings) -> list[Entity]:
+    """Return what loading the files in turn would store."""
+    titles = {key: contents.titles.get(key, "") for contents in files for key in contents.facts}
+    return [
+        describe(key, title, (fact for contents in files for fact in contents.facts.get(key, ())), settings)
+        for key, title in titles.items()
+    ]
+
+
 def _variety(tag: str, language: str) -> str:
     """Mark a literal whose tag is not exactly the graph's language, so that a closer label outranks it."""
-    if tag.lower() in ("", language.lower().replace("_", "-")):
+    if not tag or same_variety(tag, language):
         return ""
     return "@mul" if tag == "mul" else "@region" if "-" in tag else "@base"
 

@@ -39,8 +39,17 @@ def titles_from_ids(identifiers: Iterable[str]) -> dict[str, str]:
     series = Counter(_SERIES.sub("0", local) for namespace, local in parts.values() if not namespace)
     numbered = {code for code in codes if series[_SERIES.sub("0", code)] > max(1, len(parts) / 10)}
     return {
-        identifier: (unquote(local) if namespace else local).replace("_", " ").replace("\0", "")
+        identifier: _spell(namespace, local)
         for identifier, (namespace, local) in parts.items()
         if not (local in codes and (lead[namespace] > 0 or local in numbered))
         and not _DIGEST.fullmatch(local)
     }
+
+
+def spelt_title(identifier: str) -> str:
+    """Return what an id would spell, if it is readable."""
+    return _spell(*split_id(identifier))
+
+
+def _spell(namespace: str, local: str) -> str:
+    return (unquote(local) if namespace else local).replace("_", " ").replace("\0", "")

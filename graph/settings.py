@@ -1,27 +1,31 @@
 """Settings for reading and embedding graphs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from ..core.checks import require_positive
+from ..core.fingerprints import OPTIONAL
+from .vocabularies import RDFS, SKOS
 
 EmbeddingModel = Literal["TransE", "TransH", "TransR", "TransD"]
-
-_SKOS = "http://www.w3.org/2004/02/skos/core#"
 
 
 @dataclass(frozen=True)
 class GraphSettings:
     """A predicate is given by its whole IRI, or by its last part."""
 
-    name_predicates: tuple[str, ...] = (f"{_SKOS}prefLabel", "http://www.w3.org/2000/01/rdf-schema#label")
+    name_predicates: tuple[str, ...] = (f"{SKOS}prefLabel", f"{RDFS}label")
     """Labels that give an entity's name, best first. Its other labels become aliases."""
-    alias_predicates: tuple[str, ...] = (f"{_SKOS}altLabel", f"{_SKOS}hiddenLabel")
+    alias_predicates: tuple[str, ...] = (f"{SKOS}altLabel", f"{SKOS}hiddenLabel")
     literal_relations: tuple[str, ...] = ()
     """In TSV and CSV files, the relations whose object is a value and not an entity."""
     skip_malformed: bool = False
-    """Count the malformed lines of N-Triples, TSV and CSV files, instead of stopping at the first."""
+    """Count the malformed lines, instead of stopping at the first. XML must still be well-formed."""
     encoding: str = "utf-8"
+    predicates: tuple[str, ...] = field(default=(), metadata=OPTIONAL)
+    """The only ones to keep, besides names. By default, all."""
+    hops: int | None = field(default=None, metadata=OPTIONAL)
+    """Keep only the entities within so many edges of one that the corpus mentions."""
 
 
 @dataclass(frozen=True)

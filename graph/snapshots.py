@@ -3,7 +3,9 @@
 from sys import intern
 
 from ..core.graphs import Entity, Graph, build_graph
+from ..core.progress import Step
 from .contents import describe
+from .curation import curate
 from .database import GraphDatabase
 from .loading import stored_types
 from .settings import GraphSettings
@@ -17,7 +19,10 @@ _ENTITY = (
 )
 
 
-def read_snapshot(database: GraphDatabase, graph: str, settings: GraphSettings) -> Graph:
+def read_snapshot(
+    database: GraphDatabase, graph: str, settings: GraphSettings, step: Step | None = None
+) -> Graph:
+    """With a `step` to count in, return only what may be paired."""
     predicates = {name: predicate for predicate, name in stored_types(database, graph).items()}
     entities, triples = [], []
     for identifier, name, qualifier, aliases, *facts, edges in database.per_entity(graph, _ENTITY):
@@ -29,4 +34,5 @@ def read_snapshot(database: GraphDatabase, graph: str, settings: GraphSettings) 
         )
         triples += [(identifier, predicates.get(kind, kind), intern(tail)) for kind, tail in edges]
     present = {entity.id for entity in entities}  # Someone may be adding nodes while they are read.
-    return build_graph(graph, entities, [triple for triple in triples if triple[2] in present])
+    triples = [triple for triple in triples if triple[2] in present]
+    return build_graph(graph, *(curate(entities, triples, step) if step else (entities, triples)))

@@ -3,8 +3,9 @@
 from sys import intern
 
 from ..core.errors import ExonymError
+from ..core.limits import LONGEST_NAME
 from ..core.progress import Step
-from .contents import LONGEST_NAME, Contents
+from .contents import Contents
 from .database import GraphDatabase
 from .settings import GraphSettings, NodeSettings
 

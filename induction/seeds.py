@@ -30,7 +30,7 @@ def mine_seeds(phrases: Iterable[Translation], names: Names, least: float) -> li
 def read_seeds(path: Path, encoding: str, names: Names, step: Step) -> list[Seed]:
     """Read a source, a target and an optional probability per row, as ids or names."""
     seeds = []
-    for row in read_table(path, Layout(pair_columns(names), ("source", "target")), encoding):
+    for row in read_table(path, Layout(pair_columns(names), ("source", "target")), encoding, step):
         if row.fault:
             raise ExonymError(f"{path}, line {row.line}: {row.fault}.")
         probability = _probability(row.cells["probability"], f"{path}, line {row.line}")

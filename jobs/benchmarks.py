@@ -23,7 +23,7 @@ def read_benchmarks(workspace: Workspace, names: Sequence[Path] = ()) -> list[Be
     corpus = workspace.config.corpus
     sets = [sentences_of(workspace, "test" if corpus.test else "dev")]
     if names := names or workspace.paths(corpus.names):
-        sets.append(_names_set(workspace, names))
+        sets.append(read_names_set(workspace, names))
     return [test for test in sets if test.sources]
 
 
@@ -87,7 +87,7 @@ def reach_of(
         return {t.title: measure_reach(model, droppable, t.sources, t.references) for t in benchmarks[:1]}
 
 
-def _names_set(workspace: Workspace, paths: Sequence[Path]) -> Benchmark:
+def read_names_set(workspace: Workspace, paths: Sequence[Path]) -> Benchmark:
     encoding = workspace.config.corpus.encoding
     sentences = [pair for pair in read_aligned(paths[:2], encoding) if any(map(str.strip, pair))]
     columns = {

@@ -35,6 +35,8 @@ class GraphFiles(GraphSettings):
 
     def __post_init__(self) -> None:
         _require_encoding(self.encoding)
+        if self.hops is not None and not 0 <= self.hops <= 10:
+            raise ValueError(f"hops must be from 0 to 10, not {self.hops}")
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,9 @@ class CorpusFiles:
         _require_encoding(self.encoding)
         require_positive(self, "dev_size")
         if max(map(len, (self.train, self.dev, self.test, self.pivot))) > 2:
-            raise ValueError("train, dev, test and pivot are each two line-aligned files, or one table")
+            raise ValueError(
+                "train, dev, test and pivot are each two line-aligned files, or one table or TMX file"
+            )
         if len(self.names) not in (0, 3):
             raise ValueError("names is three files: the source, the references and the names")
 
@@ -114,6 +118,8 @@ class Config:
             raise ValueError("the two languages must differ")
         if self.has_graphs != bool(self.graphs.target or self.target_nodes.labels):
             raise ValueError("give both a source and a target graph, or neither")
+        if self.graphs.hops is not None and not self.corpus.train:
+            raise ValueError("`hops` counts from the entities that the corpus mentions, so it needs `train`")
 
     @property
     def has_graphs(self) -> bool:

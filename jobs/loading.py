@@ -3,16 +3,16 @@
 from collections.abc import Callable, Iterator, Mapping
 from itertools import islice
 
-from ..core.errors import ExonymError
 from ..core.fingerprints import fingerprint
 from ..core.progress import Step
 from ..corpus.convention import Convention, observe_convention
 from ..corpus.parallel import SentencePair, read_pairs
-from ..graph.contents import Contents, read_contents
+from ..graph.contents import Contents
 from ..graph.loading import asserting_files, load_file, loaded_files, loaded_sizes, unload_file
 from ..graph.user_nodes import SOURCE_NAME, read_user_nodes
 from ..store.sentences import Split, count_sentences, hold_out, read_sentences, replace_sentences
 from ..store.steps import record_step, step_fingerprint
+from .graph_files import GraphReader
 from .identity import still_holds
 from .snapshots import take_snapshots
 from .workspace import Workspace
@@ -44,13 +44,13 @@ def load(workspace: Workspace, guard: Guard | None = None) -> None:
         workspace.progress.skip("Load the graphs")
         return
 
-    position = database.position()
+    position, reader = database.position(), GraphReader(workspace)
     read = {(language, SOURCE_NAME): _read_nodes(workspace, language) for language in workspace.user_nodes}
     wanted |= {
         key: fingerprint(contents.fingerprint(), workspace.graph_reading) for key, contents in read.items()
     }
     changed = {
-        key: read[key] if key in read else _read(workspace, *key)
+        key: read[key] if key in read else reader.read(*key)[0]
         for key, now in wanted.items()
         if stored.get(key) != now
     }
@@ -105,8 +105,6 @@ def load_corpus(workspace: Workspace) -> None:
         earlier = list(read_sentences(store, "dev")) if step_fingerprint(store, "dev") == holding else []
         replace_sentences(store, {split: _pairs(workspace, f, step) for split, f in files.items() if f})
         sizes = count_sentences(store)
-        if empty := [named for split, named in files.items() if named and split not in sizes]:
-            raise ExonymError(f"{' and '.join(empty[0])}: there is no sentence pair. Check the files.")
         if corpus.train and not corpus.dev:
             step.count(
                 "dropped as copies of dev",
@@ -133,19 +131,6 @@ def conventions(workspace: Workspace) -> tuple[Convention, Convention]:
 def _pairs(workspace: Workspace, files: tuple[str, ...], step: Step) -> Iterator[SentencePair]:
     encoding = workspace.config.corpus.encoding
     return step.track(read_pairs(workspace.paths(files), workspace.languages, encoding, step))
-
-
-def _read(workspace: Workspace, language: str, file: str) -> Contents:
-    (path,) = workspace.paths([file])
-    with workspace.progress.step(f"Read {path.name}") as step:
-        contents = read_contents(path, language, workspace.config.graphs, step)
-        kept = {"edges": len(contents.edges), "labels and literals": sum(map(len, contents.facts.values()))}
-        step.counts = {"entities": len(contents.facts), **kept, **step.counts}
-    if not contents.facts:
-        raise ExonymError(
-            f"{path} holds no triples for `{language}`. Check the file, or take it out of the config."
-        )
-    return contents
 
 
 def _read_nodes(workspace: Workspace, language: str) -> Contents:

@@ -2,13 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import chain, islice
 
 from ..core.errors import ExonymError
 from ..core.pairs import Paraphrase
 from ..core.progress import Step
 from ..corpus.convention import Convention
-from ..corpus.files import file_format
 from ..corpus.folding import fold
 from ..corpus.parallel import read_pairs
 from ..corpus.tokens import Tokeniser
@@ -68,15 +66,10 @@ def phrase_of(workspace: Workspace, text: str) -> str:
 
 def _pivot(workspace: Workspace, step: Step) -> Iterator[Paraphrase]:
     corpus = workspace.config.corpus
-    paths, language = workspace.paths(corpus.pivot), corpus.pivot_language
-    language = language or file_format(paths[-1]).lstrip(".")
-    pairs = (
-        pair.texts for pair in read_pairs(paths, (workspace.languages[0], language), corpus.encoding, step)
-    )
-    if not (first := list(islice(pairs, 1))):
-        raise ExonymError(f"{' and '.join(corpus.pivot)}: there is no sentence pair. Check the files.")
-    convention = Convention(Tokeniser(language), segmented=False, escaped=False, lower_case=False)
-    bitext = read_bitext(chain(first, pairs), workspace.tokenisers[0], convention, workspace.map)
+    paths, languages = workspace.paths(corpus.pivot), workspace.pivot_languages
+    pairs = (pair.texts for pair in read_pairs(paths, languages, corpus.encoding, step))
+    convention = Convention(Tokeniser(languages[1]), segmented=False, escaped=False, lower_case=False)
+    bitext = read_bitext(pairs, workspace.tokenisers[0], convention, workspace.map)
     if 2 * len(bitext.target.tokens) < len(bitext.source.tokens) and not corpus.pivot_language:
         raise ExonymError(
             f"{paths[-1]} has under half the words of its source, so its language may write no spaces. "

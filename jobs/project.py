@@ -13,6 +13,7 @@ from ..servers.failures import explained
 from ..servers.services import Services
 from ..store.steps import record_step
 from . import (
+    checking,
     exports,
     history,
     induction,
@@ -81,6 +82,11 @@ class Project:
         held, self._held = self._held, None
         if held:
             held.close()
+
+    def check(self) -> dict[str, Any]:
+        """Read every file without a server, and return their `sizes` and any `problems`."""
+        with self._session() as workspace:
+            return checking.check(workspace)
 
     def load(self) -> None:
         """Load the graphs into Neo4j and the corpus into Postgres, with a pivot corpus's paraphrases."""

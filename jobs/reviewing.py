@@ -8,7 +8,7 @@ from ..core.errors import ExonymError
 from ..core.pairs import Pair
 from ..core.progress import Step
 from ..glossary.decisions import Review, standing
-from ..glossary.review_files import read_review_file, write_review_file
+from ..glossary.review_files import is_review_file, read_review_file, write_review_file
 from ..store.reviews import add_reviews, add_sample, read_reviews
 from ..store.runs import current_run
 from .results import all_pairs, require_run, write_back
@@ -66,10 +66,8 @@ def take_review(workspace: Workspace, path: Path, encoding: str) -> dict[str, in
 
 def spare_review_file(workspace: Workspace, path: Path) -> None:
     """Refuse to let another kind of export replace a review file that is still being marked."""
-    if path.is_file():
-        with path.open("rb") as file:
-            if b"decision" in (header := file.readline()) and b"correction" in header:
-                _refuse_to_lose_marks(workspace, path)
+    if path.is_file() and is_review_file(path):
+        _refuse_to_lose_marks(workspace, path)
 
 
 def _certainty(pair: Pair) -> float:

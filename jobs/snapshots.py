@@ -16,11 +16,9 @@ from .workspace import Workspace
 
 def take_snapshots(workspace: Workspace) -> None:
     """Read both graphs from Neo4j, and bring their copies in Postgres up to date."""
-    store, read = (
-        workspace.store,
-        partial(read_snapshot, workspace.graph_database, settings=workspace.config.graphs),
-    )
+    store, database = workspace.store, workspace.graph_database
     with workspace.progress.step("Read the graphs from Neo4j", 2) as step:
+        read = partial(read_snapshot, database, settings=workspace.config.graphs, step=step)
         graphs = list(step.track(thread_map(read, workspace.languages)))
         with store.transaction():
             for language, graph in zip(workspace.languages, graphs, strict=True):

@@ -11,6 +11,7 @@ from ..core.fingerprints import fingerprint
 from ..core.graphs import Graph
 from ..core.parallel import Map, thread_map
 from ..core.progress import Progress
+from ..corpus.files import file_format
 from ..corpus.names import Names, index_names
 from ..corpus.tokens import Tokeniser
 from ..graph.database import GraphDatabase
@@ -97,6 +98,14 @@ class Workspace:
     def paths(self, files: Iterable[str]) -> list[Path]:
         return [self.folder / Path(file).expanduser() for file in files]
 
+    def files_of(self, language: str) -> tuple[str, ...]:
+        return self.config.graphs.target if self.languages.index(language) else self.config.graphs.source
+
+    @property
+    def pivot_languages(self) -> tuple[str, str]:
+        corpus = self.config.corpus
+        return self.languages[0], corpus.pivot_language or file_format(Path(corpus.pivot[-1])).lstrip(".")
+
     @property
     def graph_reading(self) -> GraphSettings:
         return replace(self.config.graphs, source=(), target=())
@@ -110,12 +119,19 @@ class Workspace:
     @cached_property
     def graph_files(self) -> dict[tuple[str, str], str]:
         """The fingerprint of each language's each file, as it would be read now."""
-        graphs = self.config.graphs
-        return {
-            (language, file): fingerprint(self.paths([file]), self.graph_reading)
-            for language, files in zip(self.languages, (graphs.source, graphs.target), strict=True)
-            for file in files
-        }
+        digests = {}
+        for language in self.languages:
+            files = self.files_of(language)
+            # With `hops`, what is kept of one file depends on the others and on the corpus.
+            around = (
+                ()
+                if self.config.graphs.hops is None
+                else (fingerprint(self.paths(files)), self.training_files)
+            )
+            digests |= {
+                (language, f): fingerprint(self.paths([f]), self.graph_reading, *around) for f in files
+            }
+        return digests
 
     @cached_property
     def training_files(self) -> str:

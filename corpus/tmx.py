@@ -1,0 +1,51 @@
+"""Reading a translation memory in TMX."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from xml.etree.ElementTree import Element
+
+from ..core.errors import ExonymError
+from ..core.languages import base_language, same_variety
+from ..core.progress import Step
+from .markup import read_elements
+
+# These hold the original format's own markup, or a footnote inside it, and not the sentence's words.
+_CODES = {"bpt", "ept", "it", "ph", "ut"}
+_BREAK = re.compile(r"[ \t]*[\t\r\n][ \t\r\n]*| {2,}")
+
+
+def read_tmx(path: Path, languages: Sequence[str], step: Step) -> Iterator[tuple[int, str, str]]:
+    """Yield each unit's number, source and target. Lines would not do: a file may be all on one."""
+    seen, found = set(), False
+    for number, (_, unit) in enumerate(read_elements(path, "tu"), start=1):
+        texts = [(tuv.get("lang", ""), seg) for tuv in unit.iter("tuv") for seg in tuv.iter("seg")]
+        seen.update(tag for tag, _ in texts)
+        source, target = (_choose(texts, own, other) for own, other in (languages, languages[::-1]))
+        if source is None or target is None or source is target:
+            step.count(f"units without both {' and '.join(languages)}")
+        else:
+            found = True
+            yield number, *(_BREAK.sub(" ", "".join(_words(seg))).strip(" ") for seg in (source, target))
+    if not found:
+        has = f"Its languages are {', '.join(sorted(seen))}" if seen else "Check that it is TMX"
+        raise ExonymError(f"{path} has no unit with both {' and '.join(languages)}. {has}.")
+
+
+def _choose(texts: Sequence[tuple[str, Element]], language: str, other: str) -> Element | None:
+    """Take the very variety if the unit has it, and never the other side's."""
+    exact = (seg for tag, seg in texts if same_variety(tag, language))
+    near = (
+        s
+        for tag, s in texts
+        if base_language(tag) == base_language(language) and not same_variety(tag, other)
+    )
+    return next(exact, next(near, None))
+
+
+def _words(element: Element) -> Iterator[str]:
+    yield element.text or ""
+    for child in element:
+        if child.tag not in _CODES:
+            yield from _words(child)
+        yield child.tail or ""

@@ -1,0 +1,105 @@
+"""Parsing RDF files. The parser is lenient, because published dumps hold IRIs such as …/555%."""
+
+from collections.abc import Callable, Iterator
+from io import RawIOBase
+from pathlib import Path
+from typing import Any
+from xml.sax.saxutils import escape, quoteattr
+
+import pyoxigraph
+from pyoxigraph import Quad, RdfFormat
+
+from ..core.errors import ExonymError
+from ..core.limits import LONGEST_LINE
+from ..core.parallel import batched
+from ..corpus.files import file_format, read_lines
+from ..corpus.markup import local_name, read_events
+
+FORMATS = {
+    ".nt": RdfFormat.N_TRIPLES,
+    ".nq": RdfFormat.N_QUADS,
+    ".ttl": RdfFormat.TURTLE,
+    ".trig": RdfFormat.TRIG,
+    **dict.fromkeys((".rdf", ".owl", ".xml", ".rdfs", ".skos"), RdfFormat.RDF_XML),
+}
+
+Malformed = Callable[[int, str], None]
+"""Is told a line and its fault, and raises an error unless the line may be skipped."""
+
+
+def read_quads(path: Path, encoding: str, malformed: Malformed) -> Iterator[Quad]:
+    kind = FORMATS[file_format(path)]
+    if kind == RdfFormat.RDF_XML:
+        return _read_xml(path)
+    read = _read_by_line if kind in (RdfFormat.N_TRIPLES, RdfFormat.N_QUADS) else _read_turtle
+    return read(path, read_lines(path, encoding), kind, malformed)
+
+
+def _read_by_line(_: Path, lines: Iterator[str], kind: RdfFormat, malformed: Malformed) -> Iterator[Quad]:
+    def parse(text: str) -> list[Quad]:
+        return list(pyoxigraph.parse(text.replace("\r", r"\r"), kind, lenient=True))
+
+    for batch in batched(enumerate(lines, start=1), 1000):
+        try:
+            yield from parse("\n".join(line for _, line in batch))
+        except SyntaxError:
+            for number, line in batch:
+                try:
+                    yield from parse(line)
+                except SyntaxError as error:
+                    malformed(number, f"this is not {kind.name} ({_cause(error)})")
+
+
+def _read_turtle(path: Path, lines: Iterator[str], kind: RdfFormat, malformed: Malformed) -> Iterator[Quad]:
+    stream: Any = _Utf8Stream(f"{line}\n" for line in lines)
+    parser, faulty = pyoxigraph.parse(stream, kind, lenient=True), None
+    while True:
+        try:
+            yield from parser
+            return
+        except SyntaxError as error:  # The parser goes on from the end of the statement.
+            if error.lineno != faulty:
+                malformed(faulty := error.lineno or 0, f"this is not {kind.name} ({_cause(error)})")
+        except MemoryError:
+            raise ExonymError(
+                f"{path} has a text that is not closed, or is over {LONGEST_LINE:,} long."
+            ) from None
+
+
+def _read_xml(path: Path) -> Iterator[Quad]:
+    stream: Any = _Utf8Stream(_plain_xml(path))
+    try:
+        # Where the file gives no base, its ids must still not depend on where it is kept.
+        yield from pyoxigraph.parse(stream, RdfFormat.RDF_XML, base_iri="file:///graph", lenient=True)
+    except SyntaxError as error:
+        raise ExonymError(f"{path}: this is XML, but not RDF/XML ({error.msg}).") from error
+
+
+def _plain_xml(path: Path) -> Iterator[str]:
+    """Write the file again with its entities expanded, since the RDF parser would put no limit on them."""
+    for number, event in enumerate(read_events(path)):
+        if not number and local_name(event.text) != "RDF":
+            raise ExonymError(
+                f"{path} starts with <{event.text}>, not <rdf:RDF>. Save it as RDF/XML or Turtle, not as OWL/XML."
+            )
+        if event.kind == "start":
+            yield f"<{event.text}{''.join(f' {k}={quoteattr(v)}' for k, v in event.attributes.items())}>"
+        else:
+            yield escape(event.text) if event.kind == "text" else f"</{event.text}>"
+
+
+def _cause(error: SyntaxError) -> str:
+    return error.msg.partition(": ")[2] or error.msg
+
+
+class _Utf8Stream(RawIOBase):
+    """Text as a binary file, so that every format is decoded and checked by our own readers."""
+
+    def __init__(self, texts: Iterator[str]) -> None:
+        self._texts, self._pending = filter(None, texts), memoryview(b"")
+
+    def readinto(self, buffer: Any) -> int:
+        self._pending = self._pending or memoryview(next(self._texts, "").encode())
+        size = min(len(buffer), len(self._pending))
+        buffer[:size], self._pending = self._pending[:size], self._pending[size:]
+        return size
