@@ -77,7 +77,7 @@ def local_name(name: str) -> str:
 class _Reader:
     def __init__(self, path: Path) -> None:
         self._path, self._depth, self._run = path, 0, 0
-        self._entities = dict.fromkeys(("amp", "lt", "gt", "apos", "quot"), 1)
+        self._entities: dict[str, int] = dict.fromkeys(("amp", "lt", "gt", "apos", "quot"), 1)
         self.events: list[Event] = []
         self.parser = parser = expat.ParserCreate()
         parser.buffer_text = True

@@ -26,7 +26,7 @@ def read_tmx(path: Path, languages: Sequence[str], step: Step) -> Iterator[tuple
             step.count(f"units without both {' and '.join(languages)}")
         else:
             found = True
-            yield number, *(_BREAK.sub(" ", "".join(_words(seg))).strip(" ") for seg in (source, target))
+            yield number, _text(source), _text(target)
     if not found:
         has = f"Its languages are {', '.join(sorted(seen))}" if seen else "Check that it is TMX"
         raise ExonymError(f"{path} has no unit with both {' and '.join(languages)}. {has}.")
@@ -41,6 +41,10 @@ def _choose(texts: Sequence[tuple[str, Element]], language: str, other: str) -> 
         if base_language(tag) == base_language(language) and not same_variety(tag, other)
     )
     return next(exact, next(near, None))
+
+
+def _text(segment: Element) -> str:
+    return _BREAK.sub(" ", "".join(_words(segment))).strip(" ")
 
 
 def _words(element: Element) -> Iterator[str]:

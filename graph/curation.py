@@ -1,6 +1,6 @@
 """From a graph as it is stored to the one whose entities may be paired.
 
-This comes after loading, because one file may say what another's nodes are: DBpedia's redirects are a file apart.
+This follows loading, because one file may say what another's nodes are, as DBpedia's redirects do.
 """
 
 from collections import defaultdict

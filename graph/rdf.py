@@ -80,7 +80,7 @@ def _plain_xml(path: Path) -> Iterator[str]:
     for number, event in enumerate(read_events(path)):
         if not number and local_name(event.text) != "RDF":
             raise ExonymError(
-                f"{path} starts with <{event.text}>, not <rdf:RDF>. Save it as RDF/XML or Turtle, not as OWL/XML."
+                f"{path} starts with <{event.text}>, not <rdf:RDF>. Save it as RDF/XML or Turtle."
             )
         if event.kind == "start":
             yield f"<{event.text}{''.join(f' {k}={quoteattr(v)}' for k, v in event.attributes.items())}>"

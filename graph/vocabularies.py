@@ -20,7 +20,7 @@ UNPAIRED_TYPES = {
     *(f"{SKOS}{kind}" for kind in ("ConceptScheme", "Collection", "OrderedCollection")),
     *(f"{RDF}Property", f"{RDF}Statement", f"{RDFS}Datatype", f"{SKOS_XL}Label"),
 }
-"""Whatever has one of these is part of a schema, or no longer in use. A class of the user's own is an entity."""
+"""A node of these is part of a schema, or no longer in use. A class of the user's own is an entity."""
 
 is_schema_term = re.compile(
     r"https?://(www\.)?("

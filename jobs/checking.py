@@ -54,8 +54,8 @@ def check(workspace: Workspace) -> dict[str, Any]:
                 counts["from the file"] = len(read_seeds(path, config.seeds.encoding, (source, target), step))
         if not findings.problems and not _may_have_seeds(findings, workspace.languages):
             findings.problems.append(
-                "There can be no seeds: none is given, and the corpus does not mention entities of both graphs. "
-                f"Check that every file is in the order {', '.join(workspace.languages)}, or give a seeds file."
+                "There can be no seeds: none is given, and the corpus does not mention both graphs. "
+                f"Check that every file is in the order {', '.join(workspace.languages)}, or give seeds."
             )
     if not (config.has_graphs or config.corpus.train):
         findings.problems.append(
@@ -86,7 +86,7 @@ def _check_graph(
     findings.sizes[f"{language} graph"] = sizes | step.counts
     if nameless == len(graph):
         workspace.progress.warn(
-            f"No {language} entity has a name. Add a file of labels in that language, or set `name_predicates`."
+            f"No {language} entity has a name. Add a file of its labels, or set `name_predicates`."
         )
     return index_names(graph)
 

@@ -39,7 +39,7 @@ class GraphReader:
         if not (contents.facts or (filtered and step.done)):
             dropped = "".join(f" ({count:,} {what})" for what, count in step.counts.items() if count)
             raise ExonymError(
-                f"{path} holds no triples for `{language}`{dropped}. Check the file, or take it out of the config."
+                f"{path} holds no triples for `{language}`{dropped}. Check it, or take it out of the config."
             )
         return contents, step.counts
 

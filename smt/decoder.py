@@ -53,7 +53,7 @@ def decode(search: Search, begin: int, end: int) -> tuple[Hypotheses, int]:
     root.history, root.option, root.parent, root.state = opening(model), -1, -1, 0
     stacks = [np.zeros(1, np.int64)]
     for covered in range(1, length + 1):
-        queue: list[tuple[float, Any, Any]] = [(0.0, 0, 0)][:0]  # Numba must see what a list will hold.
+        queue: list[Any] = [(0.0, 0, 0)][:0]  # Numba must see what a list will hold.
         for width in range(1, min(covered, longest) + 1):
             for parent in stacks[covered - width]:
                 old = found[parent]
