@@ -6,7 +6,6 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core.fingerprints import fingerprint
 from ..core.parallel import blocks
 from ..core.progress import Step
 from ..corpus.encoding import Side
@@ -18,20 +17,13 @@ from ..corpus.usage import describe_usage
 from ..store import tables
 from ..store.evidence import replace_translations, replace_usages
 from ..store.sentences import count_sentences, training_pairs_at
-from ..store.steps import record_step, step_fingerprint
+from ..store.steps import record_step
 from .corpus_reading import read_corpus
-from .snapshots import names_fingerprints
 from .workspace import Workspace
 
 
-def analyse_corpus(workspace: Workspace) -> None:
-    """Bring what the stored corpus says about the stored names up to date."""
-    store, progress, seed = workspace.store, workspace.progress, workspace.config.seeds.alignment_seed
-    digest = fingerprint(step_fingerprint(store, "training pairs"), names_fingerprints(workspace), seed)
-    if step_fingerprint(store, "analysis") == digest:
-        if workspace.config.corpus.train:
-            progress.skip("Find mentions and align words")
-        return
+def analyse_corpus(workspace: Workspace, digest: str) -> None:
+    store, progress = workspace.store, workspace.progress
     if "train" not in count_sentences(store):
         with store.transaction():
             for table in tables.CORPUS_EVIDENCE:

@@ -16,8 +16,8 @@ from ..store.pseudo_pairs import replace_pseudo_pairs
 from ..store.runs import Run
 from ..store.steps import record_step, step_fingerprint
 from ..store.vectors import attach_spaces
-from .analysis import analyse_corpus
 from .embedding import Embedded, embed_graphs
+from .induction import analyse_inputs
 from .loading import conventions
 from .results import accepted_pairs, glossary, pairs_fingerprint
 from .snapshots import stored_graphs
@@ -46,7 +46,7 @@ def augment(workspace: Workspace, run: Run) -> str:
         workspace.progress.skip(_TITLE)
         return digest
     graphs = stored_graphs(workspace)
-    analyse_corpus(workspace)
+    analyse_inputs(workspace)
     embedded, parallel = embed_graphs(workspace, graphs, config.embedding), workspace.map
     with workspace.progress.step(_TITLE) as step:
         transfer = plan_transfer(workspace, run.method, pairs, embedded)

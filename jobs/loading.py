@@ -11,7 +11,7 @@ from ..graph.contents import Contents
 from ..graph.loading import asserting_files, load_file, loaded_files, loaded_sizes, unload_file
 from ..graph.user_nodes import SOURCE_NAME, read_user_nodes
 from ..store.sentences import Split, count_sentences, hold_out, read_sentences, replace_sentences
-from ..store.steps import record_step, step_fingerprint
+from ..store.steps import record_step, step_counts, step_fingerprint
 from .graph_files import GraphReader
 from .identity import still_holds
 from .snapshots import take_snapshots
@@ -116,6 +116,13 @@ def load_corpus(workspace: Workspace) -> None:
         record_step(store, "corpus", digest, step.counts)
         record_step(store, "dev", holding, {})
         record_step(store, "training pairs", workspace.training_files, {})
+
+
+def input_sizes(workspace: Workspace) -> dict[str, int]:
+    """Return the sizes of the stored graphs and corpus."""
+    counts = step_counts(workspace.store, "graphs") | step_counts(workspace.store, "corpus")
+    wanted = [*(f"{language} triples" for language in workspace.languages), "train pairs"]
+    return {what: counts.get(what, 0) for what in wanted}
 
 
 def conventions(workspace: Workspace) -> tuple[Convention, Convention]:

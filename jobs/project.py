@@ -6,31 +6,16 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from .. import jobs
 from ..core.errors import ExonymError
 from ..core.progress import Progress
 from ..graph.cypher import run_cypher
 from ..servers.failures import explained
 from ..servers.services import Services
 from ..store.steps import record_step
-from . import (
-    checking,
-    exports,
-    history,
-    induction,
-    loading,
-    lookup,
-    model_training,
-    models,
-    paraphrasing,
-    refreshing,
-    reviewing,
-    scoring,
-    status,
-)
 from .config import override, read_config
 from .creation import Files, PathLike, create_project
 from .identity import write_stamped
-from .models import Model
 from .results import CYPHER_EDIT
 from .workspace import STATE, Workspace
 
@@ -86,13 +71,13 @@ class Project:
     def check(self) -> dict[str, Any]:
         """Read every file without a server, and return their `sizes` and any `problems`."""
         with self._session() as workspace:
-            return checking.check(workspace)
+            return jobs.checking.check(workspace)
 
     def load(self) -> None:
         """Load the graphs into Neo4j and the corpus into Postgres, with a pivot corpus's paraphrases."""
         with self._session() as workspace:
-            loading.load(workspace)
-            paraphrasing.store_paraphrases(workspace)
+            jobs.loading.load(workspace)
+            jobs.paraphrasing.store_paraphrases(workspace)
 
     def induce(self, *, method: str | None = None, precision: float | None = None) -> dict[str, Any]:
         """Pair the entities of the two graphs, and return a summary of the run."""
@@ -102,12 +87,12 @@ class Project:
                 raise ExonymError(
                     "`linear` cannot aim for a precision. Set its `pair_distance` or `pairs` instead."
                 )
-            return status.summarise_run(workspace, induction.induce(workspace, settings))
+            return jobs.status.summarise_run(workspace, jobs.induction.induce(workspace, settings))
 
     def refresh(self) -> dict[str, Any]:
         """Follow changes to the files and graphs from the last run, and count the pairs that they change."""
         with self._session() as workspace:
-            return refreshing.refresh(workspace)
+            return jobs.refreshing.refresh(workspace)
 
     def schedule(self, cron: str | None = None) -> Iterator[dict[str, Any]]:
         """Refresh at the times of a cron expression while you iterate, and yield each result or failure."""
@@ -119,27 +104,27 @@ class Project:
 
     def runs(self) -> Rows:
         with self._session(frozen=True) as workspace:
-            return history.list_runs(workspace)
+            return jobs.history.list_runs(workspace)
 
     def compare_runs(self, earlier: int, later: int | None = None) -> Rows:
         """List the pairs that were added, changed and withdrawn, by default up to the current run."""
         with self._session(frozen=True) as workspace:
-            return history.compare_runs(workspace, earlier, later)
+            return jobs.history.compare_runs(workspace, earlier, later)
 
     def restore_run(self, run: int) -> dict[str, Any]:
         """Make an earlier run the current one."""
         with self._session() as workspace:
-            return status.summarise_run(workspace, history.restore(workspace, run))
+            return jobs.status.summarise_run(workspace, jobs.history.restore(workspace, run))
 
     def prune_runs(self, *, keep: int) -> list[int]:
         """Delete all but the newest runs, the current one and those sampled for review. Return their ids."""
         with self._session() as workspace:
-            return history.prune(workspace, keep)
+            return jobs.history.prune(workspace, keep)
 
     def reconcile(self) -> None:
         """Go on with two databases that do not match: Neo4j gets the files, and then Postgres's pairs."""
         with self._session() as workspace:
-            refreshing.reconcile(workspace)
+            jobs.refreshing.reconcile(workspace)
 
     def train(
         self,
@@ -152,8 +137,8 @@ class Project:
     ) -> dict[str, Any]:
         """Train the enhanced model, or the baseline, by default for as many steps as the other."""
         with self._session() as workspace:
-            model = Model.of(workspace, engine, baseline)
-            manifest = model_training.train(model, minutes, workers, restart)
+            model = jobs.models.Model.of(workspace, engine, baseline)
+            manifest = jobs.model_training.train(model, minutes, workers, restart)
             return {
                 "engine": model.engine,
                 "model": model.name,
@@ -167,10 +152,12 @@ class Project:
         """Run every step, write report.html and return the scores. Without a corpus it stops at the pairs."""
         with self._session() as workspace:
             if not workspace.config.corpus.train:
-                return [status.summarise_run(workspace, induction.induce(workspace, None))]
-            model_training.train(Model.of(workspace, engine, baseline=False), minutes, workers)
-            model_training.train(Model.of(workspace, engine, baseline=True), None, workers)
-            return scoring.score_and_report(workspace)
+                return [jobs.status.summarise_run(workspace, jobs.induction.induce(workspace, None))]
+            jobs.model_training.train(
+                jobs.models.Model.of(workspace, engine, baseline=False), minutes, workers
+            )
+            jobs.model_training.train(jobs.models.Model.of(workspace, engine, baseline=True), None, workers)
+            return jobs.scoring.score_and_report(workspace)
 
     def experiment(
         self, *, engine: str | None = None, minutes: float | None = None, workers: int | None = None
@@ -188,17 +175,21 @@ class Project:
         from ..translation.translator import Translator
 
         with self._session(frozen=True) as workspace:
-            return Translator(models.require_model(Model.of(workspace, engine, baseline)), **options)
+            return Translator(
+                jobs.models.require_model(jobs.models.Model.of(workspace, engine, baseline)), **options
+            )
 
     def evaluate(self, *, names: Sequence[PathLike] = (), links: PathLike | None = None) -> Rows:
         """Score the pairs against `links` if given, and otherwise the models and any reviewed sample."""
         with self._session(frozen=True) as workspace:
-            return scoring.evaluate(workspace, [Path(path) for path in names], Path(links) if links else None)
+            return jobs.scoring.evaluate(
+                workspace, [Path(path) for path in names], Path(links) if links else None
+            )
 
     def lookup(self, name: str) -> Rows:
         """Explain each entity with this name or id, or list a phrase's paraphrases."""
         with self._session(frozen=True) as workspace:
-            return lookup.lookup(workspace, name)
+            return jobs.lookup.lookup(workspace, name)
 
     def cypher(self, query: str) -> Rows:
         """Run a query, in which `$project` is this project's id. It may edit the graphs."""
@@ -212,14 +203,14 @@ class Project:
     def review(self, file: PathLike, *, encoding: str = "utf-8") -> dict[str, int]:
         """Store the decisions in a marked review file or a termbase, and return counts of them."""
         with self._session() as workspace:
-            return reviewing.take_review(
+            return jobs.reviewing.take_review(
                 workspace, Path(file), override(workspace.config.seeds, encoding=encoding).encoding
             )
 
     def status(self) -> dict[str, Any]:
         """Say what is stored and what is out of date."""
         with self._session(frozen=True) as workspace:
-            return status.status(workspace)
+            return jobs.status.status(workspace)
 
     def up(self) -> dict[str, str]:
         """Start the local databases and leave them running. Return their addresses."""
@@ -233,42 +224,42 @@ class Project:
     def export_pairs(self, file: PathLike) -> int:
         """Write every accepted pair as TSV. Like the other exports, it returns how many rows it wrote."""
         with self._session(frozen=True) as workspace:
-            return exports.export_pairs(workspace, Path(file))
+            return jobs.exports.export_pairs(workspace, Path(file))
 
     def export_glossary(self, file: PathLike, *, reviewed_only: bool = False) -> int:
         """Write a .tsv, .csv, .tbx or .tmx glossary."""
         with self._session(frozen=True) as workspace:
-            return exports.export_glossary(workspace, Path(file), reviewed_only)
+            return jobs.exports.export_glossary(workspace, Path(file), reviewed_only)
 
     def export_review(self, file: PathLike, *, limit: int = 200, sample: int | None = None) -> int:
         """Write a CSV of the `limit` least certain pairs, or of a random `sample` of the accepted ones."""
         with self._session(frozen=True) as workspace:
-            return reviewing.export_review(workspace, Path(file), limit, sample)
+            return jobs.reviewing.export_review(workspace, Path(file), limit, sample)
 
     def export_decisions(self, file: PathLike) -> int:
         """Write every decision that stands, as a CSV that `review` reads."""
         with self._session(frozen=True) as workspace:
-            return reviewing.export_decisions(workspace, Path(file))
+            return jobs.reviewing.export_decisions(workspace, Path(file))
 
     def export_graph(self, language: str, file: PathLike) -> int:
         """Write a graph as it stands in Neo4j, edits included, as .nt or .tsv."""
         with self._session() as workspace:
-            return exports.export_graph(workspace, language, Path(file))
+            return jobs.exports.export_graph(workspace, language, Path(file))
 
     def export_corpus(self, folder: PathLike, *, repeat: int | None = None) -> int:
         """Write the training pairs followed by the over-sampled pseudo pairs, and the dev set apart."""
         with self._session() as workspace:
-            return exports.export_corpus(workspace, Path(folder), repeat)
+            return jobs.exports.export_corpus(workspace, Path(folder), repeat)
 
     def export_paraphrases(self, file: PathLike) -> int:
         """Write the paraphrases from the pivot corpus as TSV, finding them first if need be."""
         with self._session() as workspace:
-            return exports.export_paraphrases(workspace, Path(file))
+            return jobs.exports.export_paraphrases(workspace, Path(file))
 
     def export_arpa(self, file: PathLike) -> int:
         """Write the phrase-based engine's language model in the ARPA format, and return its lines."""
         with self._session(frozen=True) as workspace:
-            return exports.export_arpa(workspace, Path(file))
+            return jobs.exports.export_arpa(workspace, Path(file))
 
     def export_model(
         self,
@@ -280,7 +271,9 @@ class Project:
     ) -> int:
         """Write a model folder to deploy, with the current glossary."""
         with self._session(frozen=True) as workspace:
-            return exports.export_model(Model.of(workspace, engine, baseline), Path(folder), glossary_only)
+            return jobs.exports.export_model(
+                jobs.models.Model.of(workspace, engine, baseline), Path(folder), glossary_only
+            )
 
     def _services(self) -> Services:
         return Services(self._folder / STATE, read_config(self._folder).servers, self._progress)

@@ -10,8 +10,8 @@ from ..core.fingerprints import fingerprint
 from ..store.runs import Run, current_run, prune_runs
 from .history import differences
 from .identity import write_stamped
-from .induction import accepted_sizes, analyse_inputs, input_sizes, renew_run, require_graphs
-from .loading import Sizes, load
+from .induction import accepted_sizes, analyse_inputs, renew_run, require_graphs
+from .loading import Sizes, input_sizes, load
 from .results import accepted_pairs, write_back
 from .workspace import Workspace
 
@@ -34,7 +34,7 @@ def refresh(workspace: Workspace) -> dict[str, Any]:
         run = renew_run(workspace, analyse_inputs(workspace), config.induction, warm=True)
         renewed = not before or run.id != before.id
         new = accepted_pairs(workspace, run) if renewed else old
-        changes.update(row["change"] for row in differences(old, new))
+        changes.update(row["change"] for row in (differences(old, new) if renewed else ()))
         # Other settings are meant to give other pairs.
         if before and fingerprint(before.settings) == fingerprint(asdict(config.induction)):
             paired = len({pair.source_id for pair in old})

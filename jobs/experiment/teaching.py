@@ -14,7 +14,7 @@ from ...induction.pseudo import context_distance, transfer_contexts
 from ...induction.settings import InductionSettings, PseudoSettings
 from ..augmentation import plan_transfer
 from ..embedding import embed_graphs
-from ..induction import find_pairs
+from ..pair_finding import find_pairs
 from ..results import current_verdicts
 from ..snapshots import stored_graphs
 from ..workspace import Workspace
