@@ -6,8 +6,10 @@ import re
 import subprocess
 import sys
 from contextlib import redirect_stdout
+from urllib.parse import urlsplit
 
 import pytest
+from psycopg.conninfo import conninfo_to_dict
 
 from exonym import ExonymError, Project, Translator
 from exonym.cli.main import main
@@ -101,6 +103,24 @@ def test_the_report_needs_no_other_file(demo):
     assert "<svg" in page
     assert "induced K−D" in page
     assert not re.search('<(script|link|img)|href="[^#]', page)
+
+
+def test_no_password_is_in_what_a_project_writes_or_prints(demo, shared_servers, capsys):
+    folder, _ = demo
+    written = [
+        exonym("-C", folder, "status", "--json"),
+        exonym("-C", folder, "runs"),
+        capsys.readouterr().err,
+    ]
+    files = [path for path in folder.rglob("*") if path.is_file()]
+    assert {"report.html", "manifest.json"} < {path.name for path in files}
+    passwords = (
+        conninfo_to_dict(shared_servers["postgres"])["password"],
+        urlsplit(shared_servers["neo4j"]).password,
+    )
+    for password in passwords:
+        assert password not in "".join(written)
+        assert not [path for path in files if password.encode() in path.read_bytes()]
 
 
 def test_a_review_takes_effect_without_retraining(demo, tmp_path):

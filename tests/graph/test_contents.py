@@ -4,7 +4,7 @@ from exonym.core.errors import ExonymError
 from exonym.core.graphs import SAME_AS
 from exonym.core.progress import Step
 from exonym.corpus.files import write_lines
-from exonym.graph.contents import describe, read_contents
+from exonym.graph.contents import entities_of, read_contents
 from exonym.graph.predicates import assign_types
 from exonym.graph.settings import GraphSettings
 
@@ -18,9 +18,7 @@ def read(tmp_path):
         write_lines(tmp_path / name, lines)
         settings, step = GraphSettings(**options), Step("")
         contents = read_contents(tmp_path / name, "en-GB", settings, step)
-        entities = {
-            k: describe(k, contents.titles.get(k, ""), facts, settings) for k, facts in contents.facts.items()
-        }
+        entities = {entity.id: entity for entity in entities_of([contents], settings)}
         return entities, contents.edges, step.counts
 
     return read

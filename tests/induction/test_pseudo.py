@@ -1,12 +1,22 @@
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from exonym.core.evidence import Context
 from exonym.core.graphs import Entity, build_graph
 from exonym.corpus.convention import Convention
+from exonym.corpus.mentions import MentionFinder
 from exonym.corpus.tokens import Tokeniser
 from exonym.induction.kinds import kind_vectors
-from exonym.induction.pseudo import Placed, Transfer, means_the_entity, transfer_contexts, usable_contexts
+from exonym.induction.pseudo import (
+    Placed,
+    Transfer,
+    means_the_entity,
+    substitute,
+    transfer_contexts,
+    usable_contexts,
+)
 from exonym.induction.settings import PseudoSettings
 
 CONVENTIONS = tuple(Convention(Tokeniser(language), False, False, False) for language in ("en", "ja"))
@@ -81,3 +91,29 @@ def test_kinds_follow_the_relations_that_entities_take_part_in():
     )
     kinds = dict(zip(graph.index, kind_vectors(graph), strict=True))
     assert kinds["city0"] @ kinds["city1"] > 0.9 > 0.1 > kinds["city0"] @ kinds["person0"]
+
+
+AROUND = st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\0"), max_size=12)
+
+
+@pytest.mark.parametrize(
+    ("language", "name", "written"),
+    [
+        ("de", "Köln", "Ko\u0308ln"),
+        ("tr", "Straße", "STRASSE"),
+        ("ja", "ガンダム", "ｶﾞﾝﾀﾞﾑ"),
+        ("zh", "𠮷野家", "𠮷野家"),
+        ("ar", "القاهرة", "القاهرة"),
+        ("hi", "दिल्ली", "दिल्ली"),
+        ("ko", "서울", "\u1109\u1165\u110b\u116e\u11af"),
+        ("th", "กรุงเทพ", "กรุงเทพ"),
+    ],
+)
+@given(before=AROUND, after=AROUND)
+def test_only_the_mention_is_replaced_in_any_script(language, name, written, before, after):
+    tokeniser, text = Tokeniser(language), f"{before} ( {written} ) {after}"
+    (mention,) = MentionFinder([tokeniser.key(name)], tokeniser).find(tokeniser.tokenise(text))
+    convention = Convention(tokeniser, False, False, False)
+    assert (
+        substitute(text, (mention.start, mention.stop), "Ωmega", convention) == f"{before} ( Ωmega ) {after}"
+    )

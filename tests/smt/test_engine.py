@@ -9,17 +9,22 @@ from exonym import ExonymError, Translator
 from exonym.core.annotation import Link, Sentence
 from exonym.core.manifest import Manifest, write_manifest
 from exonym.core.pairs import Paraphrase
+from exonym.core.progress import Progress
 from exonym.corpus.convention import Convention
 from exonym.corpus.inflection import Inflection
 from exonym.corpus.tokens import Tokeniser
 from exonym.glossary.linking import target_name
+from exonym.smt.bitext import read_bitext
 from exonym.smt.engine import PhraseEngine
 from exonym.smt.features import PARAPHRASE, STARTING_WEIGHTS
-from exonym.smt.folder import describe, read_droppable
+from exonym.smt.folder import describe, read_droppable, read_files, write_paraphrases
 from exonym.smt.model import Target
 from exonym.smt.options import readings_of
+from exonym.smt.paraphrases import encode_paraphrases
 from exonym.smt.reach import measure_reach
+from exonym.smt.settings import PhraseSettings
 from exonym.smt.sources import read_sources
+from exonym.smt.training import build_tables
 
 WEIGHTS = np.array(list((STARTING_WEIGHTS | {"words": 0.0}).values()))  # The corpus is too small for a bonus.
 HOUND = [
@@ -132,3 +137,12 @@ def test_a_damaged_or_newer_folder_is_refused(folder):
     (folder / "manifest.json").write_text(json.dumps(manifest))
     with pytest.raises(ExonymError, match="`syntax`, which needs a newer version"):
         Translator(folder)
+
+
+def test_separators_and_markers_are_learnt_as_ordinary_text(tmp_path):
+    pairs = [("Home | News ||| Köln [] <s>", "Start | Neues ||| Köln [] </s> <unk>"), ("Home", "Start")] * 5
+    bitext = read_bitext(pairs, Tokeniser("en"), Convention(Tokeniser("de"), False, False, False))
+    build_tables(tmp_path, bitext, settings := PhraseSettings(), 1, map, Progress())
+    write_paraphrases(tmp_path, encode_paraphrases([]))
+    engine = PhraseEngine(read_files(tmp_path, settings), WEIGHTS)
+    assert engine.translate([Sentence(pairs[0][0])]) == [pairs[0][1]]

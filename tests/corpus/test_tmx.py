@@ -1,0 +1,58 @@
+import pytest
+
+from exonym.core.errors import ExonymError
+from exonym.core.progress import Step
+from exonym.corpus.parallel import read_pairs
+
+
+def unit(*texts):
+    return "<tu>" + "".join(f'<tuv xml:lang="{tag}"><seg>{text}</seg></tuv>' for tag, text in texts) + "</tu>"
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(*units, languages=("en", "zh"), encoding="utf-8", end="</body></tmx>"):
+        top = f'<?xml version="1.0" encoding="{encoding}"?>\n<!DOCTYPE tmx SYSTEM "tmx14.dtd">\n'
+        text = f'{top}<tmx xmlns="http://www.lisa.org/tmx14"><header/><body>{"".join(units)}{end}'
+        (tmp_path / "memory.tmx").write_text(text, encoding, newline="\r\n")
+        pairs = read_pairs([tmp_path / "memory.tmx"], languages, "utf-8", step := Step(""))
+        return [pair.texts for pair in pairs], step.counts
+
+    return read
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_language_matches_in_any_case_and_region(read, encoding):
+    units = unit(("EN", "a"), ("zh_CN", "甲")), unit(("zh-CN", "乙"), ("de", "x"), ("en-US", "b"))
+    assert read(*units, unit(("en", "c"), ("de", "y")), unit(("en", "d"), ("zh", "")), encoding=encoding) == (
+        [("a", "甲"), ("b", "乙")],
+        {"units without both en and zh": 1, "dropped for an empty side": 1},
+    )
+
+
+@pytest.mark.parametrize(
+    ("segment", "text"),
+    [
+        ('Visit <g id="1">Köln</g><ph>&lt;br/&gt;</ph> today', "Visit Köln today"),
+        ('<bpt i="1">&lt;b&gt;</bpt>A &amp; <hi>B</hi><ept i="1">&lt;/b&gt;</ept>', "A & B"),
+        ("\n   two\n   lines <x/> <![CDATA[<3]]>\n", "two lines <3"),
+    ],
+)
+def test_a_segment_keeps_its_words_and_loses_its_codes(read, segment, text):
+    assert read(unit(("en", segment), ("zh", "甲")))[0] == [(text, "甲")]
+
+
+def test_two_varieties_of_one_language_stay_apart(read):
+    units = unit(("zh-TW", "軟體"), ("zh-CN", "软件")), unit(("zh-TW", "滑鼠"))
+    assert read(*units, languages=("zh-CN", "zh-TW"))[0] == [("软件", "軟體")]
+
+
+def test_the_cause_of_an_unusable_memory_is_named(read):
+    with pytest.raises(ExonymError, match="no unit with both en and zh. Its languages are de, en"):
+        read(unit(("en", "a"), ("de", "b")))
+    with pytest.raises(ExonymError, match="line 3: this is not well-formed XML"):
+        read(unit(("en", "a"), ("zh", "甲")), end="")
+    with pytest.raises(ExonymError, match="the entity &nbsp; is not declared"):
+        read(unit(("en", "a&nbsp;b"), ("zh", "甲")))
+    with pytest.raises(ExonymError, match="declares an encoding that cannot be read"):
+        read(unit(("en", "a"), ("zh", "甲")), encoding="gbk")
