@@ -25,7 +25,7 @@ SAMPLES = {
     "c.csv": 'en;de\r\n"Cologne";Köln\r\n',
     "c.tmx": '<?xml version="1.0" encoding="UTF-8"?><tmx><tu><tuv lang="en"><seg>a</seg></tuv>'
     '<tuv lang="de"><seg>b</seg></tuv></tu></tmx>',
-    "t.tbx": '<martif><termEntry><langSet xml:lang="en"><tig><term>a</term></tig></langSet></termEntry></martif>',
+    "t.tbx": '<tbx><termEntry><langSet xml:lang="en"><tig><term>a</term></tig></langSet></termEntry></tbx>',
     "g.nt": '<http://x/a> <http://x/r> "K\\u00F6ln"@en .\n<http://x/a> <http://x/r> <http://x/b%C3> .\n',
     "g.nq": "<http://x/a> <http://x/r> <http://x/b> <http://x/g> .\n",
     "g.ttl": '@prefix : <http://x/> .\n:a :r :b, ( 1 ), """c"""@en .\n',
@@ -79,7 +79,8 @@ def test_a_damaged_file_is_read_or_refused(folder, name, at, cut, put):
             return read_contents(path, "en", GraphSettings(), Step(""))
         return corpus(path) if name.startswith("c") else [*read_tbx(path, ("en", "en"), Step(""))]
 
-    assert len(read(sample := SAMPLES[name].encode()))
+    sample = SAMPLES[name].encode()
+    assert len(read(sample))
     at %= len(sample)
     with suppress(ExonymError):
         read(sample[:at] + put + sample[at + cut :])

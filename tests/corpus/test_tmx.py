@@ -48,7 +48,7 @@ def test_two_varieties_of_one_language_stay_apart(read):
 
 
 def test_the_cause_of_an_unusable_memory_is_named(read):
-    with pytest.raises(ExonymError, match="no unit with both en and zh. Its languages are de, en"):
+    with pytest.raises(ExonymError, match=r"no unit with both en and zh\. Its languages are de, en"):
         read(unit(("en", "a"), ("de", "b")))
     with pytest.raises(ExonymError, match="line 3: this is not well-formed XML"):
         read(unit(("en", "a"), ("zh", "甲")), end="")

@@ -29,10 +29,14 @@ ONTOLOGY = f"""<?xml version="1.0"?>
   <owl:Class rdf:about="&x;D_01">
     <rdfs:label xml:lang="en">aspirin</rdfs:label><rdfs:label xml:lang="fr">aspirine</rdfs:label>
     <rdfs:subClassOf rdf:resource="&x;D_02"/>
-    <rdfs:subClassOf><owl:Restriction><owl:onProperty rdf:resource="&x;treats"/></owl:Restriction></rdfs:subClassOf>
+    <rdfs:subClassOf>
+      <owl:Restriction><owl:onProperty rdf:resource="&x;treats"/></owl:Restriction>
+    </rdfs:subClassOf>
   </owl:Class>
   <skos:Concept rdf:about="D_02">
-    <xl:prefLabel><xl:Label rdf:about="L_01"><xl:literalForm>drug &amp; cure</xl:literalForm></xl:Label></xl:prefLabel>
+    <xl:prefLabel>
+      <xl:Label rdf:about="L_01"><xl:literalForm>drug &amp; cure</xl:literalForm></xl:Label>
+    </xl:prefLabel>
     <skos:altLabel>medicine</skos:altLabel>
     <skos:inScheme><skos:ConceptScheme rdf:about="all"/></skos:inScheme>
   </skos:Concept>

@@ -51,7 +51,7 @@ def test_flags_are_checked_like_settings(tmp_path, flag):
 
 
 def test_the_documented_settings_are_the_defaults(tmp_path):
-    pages = ((Path(__file__).parents[2] / f"docs/{name}.md").read_text() for name in ("projects", "phrases"))
+    pages = ((Path(__file__).parents[2] / f"docs/{name}.md").read_text() for name in ("settings", "phrases"))
     shown = "".join(page.split("```toml")[1].split("```")[0] for page in pages)
     (tmp_path / "exonym.toml").write_text(shown)
     config = read_config(tmp_path)
