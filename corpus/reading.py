@@ -75,9 +75,8 @@ def carry_links(earlier: Reading, rows: Rows, sides: Sequence[Side]) -> Alignmen
     directions = earlier.alignment.of_source, earlier.alignment.of_target
     for old, links, side in zip(earlier.sides, directions, sides, strict=True):
         carried.append(np.full(len(side.tokens), -1, np.int16))
-        carried[-1][np.repeat(rows >= 0, np.diff(side.offsets))] = _take(links, old.offsets, rows[rows >= 0])[
-            0
-        ]
+        kept, _ = _take(links, old.offsets, rows[rows >= 0])
+        carried[-1][np.repeat(rows >= 0, np.diff(side.offsets))] = kept
     return Alignment(*carried)
 
 

@@ -70,6 +70,5 @@ def _spell(
         written = tokeniser.close_up(unescape(texts[sentence][spans[first][0] : spans[last][1]]))
         spellings[written] += 1
         cases.append(letter_case(written, first))
-    return Rendering(spellings.most_common(1)[0][0], len(places)), sum(cases) / max(
-        np.count_nonzero(cases), 1
-    )
+    case = sum(cases) / max(np.count_nonzero(cases), 1)
+    return Rendering(spellings.most_common(1)[0][0], len(places)), case

@@ -38,10 +38,16 @@ def read_corpus(workspace: Workspace) -> Reading:
     keys = [sorted(index.bearers) for index in workspace.names]
     sides = [_find_mentions(workspace, side, keys[side], lines, earlier, rows) for side in (0, 1)]
     reading = Reading(hashes, lines, sides, keys, _align(workspace, sides, earlier, rows))
-    with store.transaction():
-        keep_warm_start(store, _NAME, reading)
-        record_step(store, _NAME, f"{way} {text}", {})
+    # Storing it all again takes longer than finding a few names' mentions again.
+    if not (earlier and earlier_text == text and all(map(_nearly_same, keys, earlier.keys))):
+        with store.transaction():
+            keep_warm_start(store, _NAME, reading)
+            record_step(store, _NAME, f"{way} {text}", {})
     return reading
+
+
+def _nearly_same(keys: Sequence[str], earlier: Sequence[str]) -> bool:
+    return len(set(keys).symmetric_difference(earlier)) <= len(keys) / 50
 
 
 def _find_mentions(
