@@ -61,7 +61,7 @@ services:
       NEO4J_dbms_security_allow__csv__import__from__file__urls: "false"
       NEO4J_server_http_enabled: "false"
       NEO4J_server_https_enabled: "false"
-      NEO4J_server_memory_heap_max__size: 1g
+      NEO4J_server_memory_heap_max__size: 4g
       NEO4J_server_memory_pagecache_size: 512m
       NEO4J_db_tx__log_rotation_retention__policy: keep_none
     ports:

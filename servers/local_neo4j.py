@@ -45,7 +45,7 @@ class LocalNeo4j(LocalServer):
     user = "neo4j"
     stop_signal = signal.SIGTERM
 
-    def __init__(self, folder: Path, progress: Progress, heap_mb: int) -> None:
+    def __init__(self, folder: Path, progress: Progress, heap_mb: int | None) -> None:
         super().__init__(folder, progress)
         self._heap_mb = heap_mb
         # Neo4j makes its store during the first start, and cannot always open half of one.
@@ -63,7 +63,9 @@ class LocalNeo4j(LocalServer):
         command = [java.program, "-cp", jars / "*", "-XX:-UsePerfData", *_OPENS]
         if self._never_answered.exists() or not (self.folder / "data").exists():
             self._create(command, environment)
-        command += [f"-Xmx{self._heap_mb}m", "-XX:+ExitOnOutOfMemoryError", f"-Dexonym.endpoint={endpoint}"]
+        # The pairs are written in one transaction, which needs room. Garbage alone must not fill that room.
+        command += [f"-Xmx{self._heap_mb}m"] if self._heap_mb else ["-XX:MaxNewSize=400m"]
+        command += ["-XX:+ExitOnOutOfMemoryError", f"-Dexonym.endpoint={endpoint}"]
         command += ["org.neo4j.server.CommunityEntryPoint", "--console-mode"]
         return Launch([*command, f"--home-dir={self.folder}", f"--config-dir={conf}"], environment, endpoint)
 

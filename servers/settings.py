@@ -17,10 +17,11 @@ class ServerSettings:
     postgres_url: str | None = field(default=None, repr=False)
     neo4j_url: str | None = field(default=None, repr=False)
     ray_address: str | None = None
-    neo4j_heap_mb: int = 1024
+    neo4j_heap_mb: int | None = None
+    """The most that it may take. By default, a quarter of the machine's memory."""
 
     def __post_init__(self) -> None:
-        if self.neo4j_heap_mb < 256:
+        if self.neo4j_heap_mb is not None and self.neo4j_heap_mb < 256:
             raise ValueError(f"neo4j_heap_mb must be at least 256, not {self.neo4j_heap_mb}")
 
     def with_environment(self) -> "ServerSettings":

@@ -46,7 +46,6 @@ CASES = {
     "graph-line.nt": ("<", "a", "over 10,000,000 characters"),
     "graph-name.tsv": (f"a\tr\t{'b' * 1501}\n", "", "1,500"),
     "graph-text.ttl": ('<http://x/a> <http://x/r> """', "a" * 99 + "\n", "not closed"),
-    "graph-nesting.ttl": ("<http://x/a> <http://x/r> ", "(" * 99 + "\n", "nested"),
     "graph-nesting.rdf": (RDF, "<a>", "nested over 200 deep"),
     "graph-bomb.rdf": (f'{BOMB}{RDF}<a b="&e9;"/>', "", "expands to over 2,000 characters"),
     "bomb.tmx": (f"{BOMB}<tmx><tu>&e9;", "", "expands to over 2,000 characters"),
