@@ -14,7 +14,7 @@ from ..core.errors import ExonymError
 from ..core.limits import DEEPEST_XML, LONGEST_LINE, LONGEST_XML_ENTITY
 from .files import reading
 
-_CHUNK = 1 << 14
+_CHUNK = 1 << 15
 _REFERENCE = re.compile(r"&([^#;][^;]*);")
 
 
@@ -28,17 +28,12 @@ class Event:
 
 
 def read_events(path: Path) -> Iterator[Event]:
-    reader, fed = _Reader(path), 0
+    reader = _Reader(path)
     try:
         with reading(path), xopen(path, "rb", threads=0) as file:
-            while True:
-                reader.parser.Parse(chunk := file.read(_CHUNK), not chunk)
-                if (fed := fed + len(chunk)) - reader.parser.CurrentByteIndex > LONGEST_LINE:
-                    reader.refuse(f"a tag or comment is over {LONGEST_LINE:,} bytes long")
-                yield from reader.events
-                reader.events.clear()
-                if not chunk:
-                    return
+            while chunk := file.read(_CHUNK):
+                yield from reader.feed(chunk)
+            yield from reader.feed(b"")
     except expat.ExpatError as error:
         raise ExonymError(
             f"{path}, line {error.lineno}: this is not well-formed XML ({expat.ErrorString(error.code)}). "
@@ -76,40 +71,51 @@ def local_name(name: str) -> str:
 
 class _Reader:
     def __init__(self, path: Path) -> None:
-        self._path, self._depth, self._run = path, 0, 0
+        self._path, self._depth, self._run, self._unfinished = path, 0, 0, 0
         self._entities: dict[str, int] = dict.fromkeys(("amp", "lt", "gt", "apos", "quot"), 1)
-        self.events: list[Event] = []
-        self.parser = parser = expat.ParserCreate()
+        self._events: list[Event] = []
+        self._parser = parser = expat.ParserCreate()
         parser.buffer_text = True
         parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
         parser.CharacterDataHandler, parser.EntityDeclHandler = self._text, self._declare
-        parser.SkippedEntityHandler = lambda name, _: self.refuse(f"the entity &{name}; is not declared")
+        parser.SkippedEntityHandler = lambda name, _: self._refuse(f"the entity &{name}; is not declared")
 
-    def refuse(self, cause: str) -> NoReturn:
-        raise ExonymError(f"{self._path}, line {self.parser.CurrentLineNumber}: {cause}.")
+    def feed(self, chunk: bytes) -> list[Event]:
+        """An empty chunk ends the file."""
+        # The parser holds a tag until it is whole, and expands its entities before it says anything.
+        self._unfinished += len(chunk) + chunk.count(b"&") * max(self._entities.values())
+        if self._unfinished > LONGEST_LINE:
+            self._refuse(f"a tag or comment is over {LONGEST_LINE:,} characters long, with its entities")
+        self._parser.Parse(chunk, not chunk)
+        events, self._events = self._events, []
+        self._unfinished *= not events
+        return events
+
+    def _refuse(self, cause: str) -> NoReturn:
+        raise ExonymError(f"{self._path}, line {self._parser.CurrentLineNumber}: {cause}.")
 
     def _start(self, name: str, attributes: Mapping[str, str]) -> None:
         self._depth, self._run = self._depth + 1, 0
         if self._depth > DEEPEST_XML:
-            self.refuse(f"elements are nested over {DEEPEST_XML} deep")
-        self.events.append(Event("start", name, self.parser.CurrentLineNumber, attributes))
+            self._refuse(f"elements are nested over {DEEPEST_XML} deep")
+        self._events.append(Event("start", name, self._parser.CurrentLineNumber, attributes))
 
     def _end(self, name: str) -> None:
         self._depth -= 1
-        self.events.append(Event("end", name, self.parser.CurrentLineNumber, {}))
+        self._events.append(Event("end", name, self._parser.CurrentLineNumber, {}))
 
     def _text(self, text: str) -> None:
-        if (run := self._run + len(text)) > LONGEST_LINE:
-            self.refuse(f"a text is over {LONGEST_LINE:,} characters long")
-        self._run = run
-        self.events.append(Event("text", text, self.parser.CurrentLineNumber, {}))
+        self._run += len(text)
+        if self._run > LONGEST_LINE:
+            self._refuse(f"a text is over {LONGEST_LINE:,} characters long")
+        self._events.append(Event("text", text, self._parser.CurrentLineNumber, {}))
 
     def _declare(self, name: str, _: bool, value: str | None, *__: object) -> None:
         """Ontologies abbreviate their namespaces with entities. Bombs are made of longer ones."""
         if value is None:
-            self.refuse(f"the entity &{name}; is in another file, which is never read")
+            self._refuse(f"the entity &{name}; is in another file, which is never read")
         if unknown := set(inner := _REFERENCE.findall(value)) - self._entities.keys():
-            self.refuse(f"the entity &{name}; uses &{min(unknown)}; before that is declared")
+            self._refuse(f"the entity &{name}; uses &{min(unknown)}; before that is declared")
         size = len(value) + sum(map(self._entities.__getitem__, inner))
         if self._entities.setdefault(name, size) > LONGEST_XML_ENTITY:
-            self.refuse(f"the entity &{name}; expands to over {LONGEST_XML_ENTITY:,} characters")
+            self._refuse(f"the entity &{name}; expands to over {LONGEST_XML_ENTITY:,} characters")

@@ -62,7 +62,7 @@ def _read_turtle(path: Path, lines: Iterator[str], kind: RdfFormat, malformed: M
                 malformed(faulty := error.lineno or 0, f"this is not {kind.name} ({_cause(error)})")
         except MemoryError:
             raise ExonymError(
-                f"{path} has a text that is not closed, or is over {LONGEST_LINE:,} long."
+                f"{path} has a text that is not closed, or is over {LONGEST_LINE:,} characters long."
             ) from None
 
 
@@ -99,7 +99,12 @@ class _Utf8Stream(RawIOBase):
         self._texts, self._pending = filter(None, texts), memoryview(b"")
 
     def readinto(self, buffer: Any) -> int:
-        self._pending = self._pending or memoryview(next(self._texts, "").encode())
-        size = min(len(buffer), len(self._pending))
-        buffer[:size], self._pending = self._pending[:size], self._pending[size:]
-        return size
+        """Fill the buffer: after each short read, the parser would scan an unfinished text again."""
+        filled = 0
+        while filled < len(buffer) and (
+            pending := self._pending or memoryview(next(self._texts, "").encode())
+        ):
+            size = min(len(buffer) - filled, len(pending))
+            buffer[filled : filled + size], self._pending = pending[:size], pending[size:]
+            filled += size
+        return filled

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ..core.parallel import thread_map
 from .bleu import bleu
-from .ragged import Indices
+from .ragged import Indices, best_of_each
 
 Weights = NDArray[np.float64]
 
@@ -29,17 +29,27 @@ class Pool(NamedTuple):
 
 
 def optimise(pool: Pool, start: Weights, restarts: int, random: np.random.Generator) -> tuple[Weights, float]:
-    """Climb from `start` and from random points around it. The weights' sizes add up to 1."""
+    """Climb from `start` and from random points around it, and return weights with their BLEU.
+
+    The highest peak is partly luck, so the weights are the mean of the better half (after Cettolo,
+    Bertoldi and Federico, 2011).
+    """
     sentences = np.repeat(np.arange(len(pool.offsets) - 1), np.diff(pool.offsets))
     orders = np.array(
         list(thread_map(lambda slopes: np.lexsort((slopes, sentences)), pool.features)), np.int32
     )
     # Where no sentence has a choice in a feature, nothing would bring its weight back.
     varied = (pool.features != pool.features[:, pool.offsets[sentences]]).any(axis=1)
-    start = start / np.abs(start).sum()
+
+    def scaled(weights: Weights) -> Weights:
+        return weights / (np.abs(weights[varied]).sum() or 1)
+
+    start = scaled(start)
     points = [start, *(start + varied * random.normal(0, np.median(np.abs(start)), (restarts, len(start))))]
-    weights, score = max(thread_map(partial(_climb, pool, orders), points), key=lambda result: result[1])
-    return weights / np.abs(weights).sum(), score
+    peaks = sorted(thread_map(partial(_climb, pool, orders), points), key=lambda peak: -peak[1])
+    weights = scaled(np.mean([scaled(weights) for weights, _ in peaks[: 1 + restarts // 2]], axis=0))
+    firsts = best_of_each(sentences, weights @ pool.features, 1)
+    return weights, bleu(pool.counts[firsts].sum(axis=0), pool.reference_words)
 
 
 @njit(cache=True, nogil=True)

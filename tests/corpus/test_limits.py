@@ -50,12 +50,12 @@ CASES = {
     "graph-bomb.rdf": (f'{BOMB}{RDF}<a b="&e9;"/>', "", "expands to over 2,000 characters"),
     "bomb.tmx": (f"{BOMB}<tmx><tu>&e9;", "", "expands to over 2,000 characters"),
     "bomb.tbx": (f"{BOMB}<martif><termEntry>&e9;", "", "expands to over 2,000 characters"),
-    "repeated-entity.tmx": (f"{WIDE}<tmx><tu>", "&e;", "over 10,000,000 characters"),
-    "entity-in-attribute.tmx": (f'{WIDE}<tmx a="{"&e;" * 500_000}">', "", "entit"),
+    "repeated-entity.tmx": (f"{WIDE}<tmx><tu>", "&e;" + " " * 99, "over 10,000,000 characters"),
+    "entity-in-attribute.tmx": (f'{WIDE}<tmx a="{"&e;" * 500_000}">', "", "over 10,000,000 characters"),
     "outside.tmx": ('<!DOCTYPE x [<!ENTITY e SYSTEM "other.txt">]><tmx>&e;', "", "never read"),
     "nesting.tmx": ("<tmx><tu>", "<hi>", "nested over 200 deep"),
     "unit.tmx": ("<tmx><tu>", "<x/>", "over 10,000,000 characters"),
-    "comment.tmx": ("<tmx><!--", "a", "over 10,000,000 bytes"),
+    "comment.tmx": ("<tmx><!--", "a", "over 10,000,000 characters"),
 }
 
 

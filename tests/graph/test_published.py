@@ -71,7 +71,7 @@ def triples(*statements, graph=""):
 def load(tmp_path, shared_servers):
     def load(files, settings="", sentence="We saw Ada Lovelace."):
         """Return each entity's names, and the edges between the first names."""
-        for name, lines in (files | {"de.tsv": ["a\tr\tb"], "c.tsv": [f"{sentence}\ta"]}).items():
+        for name, lines in (files | {"de.tsv": ["a\tP17\tb"], "c.tsv": [f"{sentence}\ta"]}).items():
             write_lines(tmp_path / name, lines)
         config = [f'id = "{tmp_path.name.lower()}"', 'languages = ["en", "de"]', 'corpus.train = "c.tsv"']
         graphs = ["[graphs]", f"source = {list(files)}", 'target = "de.tsv"', settings]
