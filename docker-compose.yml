@@ -63,6 +63,7 @@ services:
       NEO4J_server_https_enabled: "false"
       NEO4J_server_memory_heap_max__size: 4g
       NEO4J_server_memory_pagecache_size: 512m
+      NEO4J_internal_dbms_tx__log_fail__on__corrupted__log__files: "false"
       NEO4J_db_tx__log_rotation_retention__policy: keep_none
     ports:
       - 127.0.0.1:7687:7687

@@ -7,6 +7,9 @@ from contextlib import contextmanager
 
 from ..core.errors import ExonymError
 
+PANIC = "needs to be restarted"
+"""What Neo4j answers to everything after a failed write."""
+
 _AGAIN = "and run the command again."
 _FULL = ("No space left on device", "Disk quota exceeded")
 
@@ -52,6 +55,11 @@ def _neo4j(error: object) -> str | None:
     code, message = error.code or "", error.message or ""
     if "OutOfDiskSpace" in code or any(words in message for words in _FULL):
         return f"Neo4j has run out of disk space. Free some, {_AGAIN}"
+    if "TransactionLogError" in code or PANIC in message:
+        return (
+            "Neo4j could not write its log, most likely because its disk is full. "
+            f"Free some space, restart it if it is your own server, {_AGAIN}"
+        )
     if "OutOfMemory" in code or "MemoryLimit" in code:
         return f"Neo4j has run out of memory. Raise neo4j_heap_mb, or your own server's heap, {_AGAIN}"
     return _lost("Neo4j", message) if isinstance(error, DatabaseUnavailable) else None

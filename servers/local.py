@@ -92,6 +92,13 @@ class LocalServer(ABC):
             if not self.in_use() and not (record and record.kept):
                 self._stop(only_ours=True)
 
+    def restart(self) -> None:
+        with self._control():
+            record = self.daemon.running()
+            self._stop()
+            self.daemon.start(self.prepare())
+            self.daemon.keep(bool(record and record.kept))
+
     def keep(self) -> None:
         with self._control():
             self.daemon.keep(True)

@@ -35,6 +35,8 @@ server.memory.pagecache.size=512m
 db.tx_log.rotation.retention_policy=keep_none
 db.tx_log.rotation.size=32M
 db.tx_log.preallocate=false
+# A full disk tears the last entry of the log, which was never committed. Neo4j keeps a copy of what it cuts.
+internal.dbms.tx_log.fail_on_corrupted_log_files=false
 # Otherwise stopping takes ten seconds.
 internal.dbms.bolt.netty_server_shutdown_quiet_period=0
 """

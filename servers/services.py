@@ -8,7 +8,9 @@ from typing import Self
 import neo4j
 import psycopg
 
+from ..core.errors import ExonymError
 from ..core.progress import Progress
+from .failures import PANIC
 from .local import LocalServer
 from .local_neo4j import LocalNeo4j
 from .local_postgres import LocalPostgres
@@ -55,8 +57,7 @@ class Services:
             if url := self._settings.neo4j_url:
                 self._driver = connect_neo4j(url)
             else:
-                local = self._local_neo4j
-                self._driver = connect_neo4j(self._url_of(local), _remedy(local))
+                self._driver = self._connect_local_neo4j()
         return self._driver
 
     def warm_neo4j(self) -> None:
@@ -134,6 +135,16 @@ class Services:
         if url := self._settings.neo4j_url:
             found["neo4j"] = f"{neo4j_address(url)} (not run by Exonym)"
         return found
+
+    def _connect_local_neo4j(self) -> neo4j.Driver:
+        local = self._local_neo4j
+        try:
+            return connect_neo4j(self._url_of(local), _remedy(local))
+        except ExonymError as error:
+            if PANIC not in str(error):
+                raise
+        local.restart()
+        return connect_neo4j(self._url_of(local), _remedy(local))
 
     def _url_of(self, local: LocalServer) -> str:
         self._guard_exit()

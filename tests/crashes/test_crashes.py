@@ -11,8 +11,12 @@ from pathlib import Path
 import psutil
 import pytest
 
-from exonym import Project
+from exonym import ExonymError, Project
+from exonym.core.progress import Progress
 from exonym.corpus.files import read_lines, write_lines
+from exonym.servers.failures import explained
+from exonym.servers.services import Services
+from exonym.servers.settings import ServerSettings
 
 SHOWN = "MATCH (a {project: $project})-[:TRANSLATES_TO]->(b) RETURN a.id AS source, b.id AS target"
 EDGES = "MATCH ({project: $project})-[r:!TRANSLATES_TO]->() RETURN count(r) AS edges"
@@ -82,7 +86,8 @@ def sabotaged(victim, disk, notes, command):
         ("exonym", "refresh", INDUCING),
         ("exonym", "train", INDUCING | {"Embed", "Generate", "Build", "Train"}),
         ("postgres", "train", INDUCING | {"Embed", "Generate", "Build", "Train"}),
-        ("neo4j", "refresh", INDUCING),
+        # The steps between the load and the write-back finish without Neo4j.
+        ("neo4j", "refresh", {"Read", "Load", "Write"}),
         ("disk", "train", INDUCING | {"Embed", "Generate", "Build", "Train"}),
     ],
 )
@@ -145,3 +150,16 @@ def test_two_commands_at_once_make_one_run(project, disk, tmp_path):
         assert len(after.runs()) == runs + 1
         assert after.cypher(EDGES) == [{"edges": 2 * len(list(read_lines(disk / "en.tsv")))}]
         assert sorted(tuple(row.values()) for row in after.cypher(SHOWN)) == sorted(pairs(after, tmp_path))
+
+
+def test_neo4j_outlives_a_log_entry_that_a_full_disk_has_torn(project, disk):
+    project.up()
+    with Services(disk / ".exonym", ServerSettings(), Progress()) as services:
+        driver, stored = services.neo4j(), 0
+        subprocess.run(["cp", "/dev/zero", disk / "filler"], capture_output=True)
+        with pytest.raises(ExonymError, match="disk"), explained():
+            for stored in range(1000):
+                driver.session().run("CREATE (:Note {number: $number})", number=stored).consume()
+    (disk / "filler").unlink()
+    assert project.cypher("MATCH (n:Note) RETURN count(n) AS notes") == [{"notes": stored}]
+    assert "kept up" in str(project.status())
