@@ -30,9 +30,11 @@ def read_aligned(paths: Sequence[Path], encoding: str = "utf-8") -> Iterator[tup
     for matched, row in enumerate(rows):
         if None in row:
             extra = [row, *rows]
+            if not any(line and line.strip() for row in extra for line in row):
+                return  # Editors leave blank lines at the end of a file.
             sizes = (matched + sum(row[i] is not None for row in extra) for i in range(len(paths)))
             described = " but ".join(f"{p} has {size:,} lines" for p, size in zip(paths, sizes, strict=True))
-            raise ExonymError(f"{described}. Line-aligned files must have the same number of lines.")
+            raise ExonymError(f"{described}. They must have as many lines, each ending in LF or CRLF.")
         yield row
 
 

@@ -116,6 +116,8 @@ def _records(path: Path, encoding: str) -> Iterator[tuple[int, list[str]]]:
         delimiter, top[0] = top[0][-1], ""
     if len(top) == 1 and sum(delimiter in part for part in _QUOTED.sub("", top[0]).split("\r")) > 1:
         raise ExonymError(f"{path}: its rows end in CR alone. Save it with LF or CRLF line endings.")
+    if delimiter == "\t" and top and not any("\t" in line for line in top) and re.search("[,;]", top[0]):
+        raise ExonymError(f"{path} has no tab. If commas or semicolons part its cells, name it .csv.")
     lines = chain(top, lines)
     records = _tab_separated(lines) if delimiter == "\t" else _quoted(path, lines, delimiter)
     return ((line, [cell.strip() for cell in cells]) for line, cells in records)

@@ -9,6 +9,7 @@ from ..corpus.convention import Convention
 from ..corpus.inflection import Inflection
 from ..corpus.mentions import Mention, MentionFinder, letter_case
 from ..corpus.tokens import Tokeniser, Tokens
+from ..corpus.verbatim import ADDRESS
 from .lexicon import Lexicon
 from .senses import Occurrence, choose_sense, least_chance
 
@@ -27,11 +28,12 @@ class Linker:
         """With `unlikely`, link every mention to its likeliest target, however small the chance."""
         tokens = self._tokeniser.tokenise(text)
         mentions, links = self._finder.find(tokens), []
+        addresses = [match.span() for match in ADDRESS.finditer(text)] if mentions else []
         # A person's term is not hidden by a longer name that gets no link.
         for mention in dict.fromkeys(mentions + self._decided.find(tokens) if self._decided else mentions):
             term = self._lexicon.terms[self._keys[mention.name]]
             free = all(link.stop <= mention.start or mention.stop <= link.start for link in links)
-            if free and any(sense.target for sense in term.senses):
+            if free and not _inside(mention, addresses) and any(sense.target for sense in term.senses):
                 occurrence = self._occurrence(text, tokens, mentions, mention, term.text)
                 sense, chance = choose_sense(term, occurrence)
                 if sense.target and (unlikely or chance >= least_chance(term)):
@@ -57,6 +59,11 @@ class Linker:
         if target not in self._names:
             self._names[target] = target_name(target, self._lexicon.convention, self._lexicon.inflections[1])
         return self._names[target]
+
+
+def _inside(mention: Mention, spans: Sequence[tuple[int, int]]) -> bool:
+    own = mention.start, mention.stop
+    return any(start <= own[0] and own[1] <= stop and (start, stop) != own for start, stop in spans)
 
 
 def target_name(target: str, convention: Convention, inflection: Inflection) -> Name:

@@ -47,7 +47,8 @@ def _read_by_line(_: Path, lines: Iterator[str], kind: RdfFormat, malformed: Mal
                 try:
                     yield from parse(line)
                 except SyntaxError as error:
-                    malformed(number, f"this is not {kind.name} ({_cause(error)})")
+                    cause = "its statements end in CR alone" if ".\r" in line else _cause(error)
+                    malformed(number, f"this is not {kind.name} ({cause})")
 
 
 def _read_turtle(path: Path, lines: Iterator[str], kind: RdfFormat, malformed: Malformed) -> Iterator[Quad]:

@@ -1,7 +1,7 @@
 """Writing results to files."""
 
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from itertools import chain
@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ..core.atomic import replacing
 from ..core.errors import ExonymError
-from ..core.manifest import read_manifest
+from ..core.manifest import Manifest, read_manifest
 from ..core.pairs import Pair, Paraphrase
 from ..corpus.files import file_format, write_lines
 from ..glossary.formats import write_glossary
@@ -35,6 +35,7 @@ _PAIR_COLUMNS = ("source_id", "target_id", "source", "target", "confidence", "or
 def export_pairs(workspace: Workspace, path: Path) -> int:
     if file_format(path) == ".csv":
         raise ExonymError(f"{path}: pairs are written as TSV. For a spreadsheet, use `exonym export review`.")
+    workspace.spare_inputs(path)
     run = require_run(workspace)
     columns = (*_PAIR_COLUMNS, "distance") if run.method == "linear" else _PAIR_COLUMNS
 
@@ -50,6 +51,7 @@ def export_pairs(workspace: Workspace, path: Path) -> int:
 
 
 def export_glossary(workspace: Workspace, path: Path, reviewed_only: bool) -> int:
+    workspace.spare_inputs(path)
     spare_review_file(workspace, path)
     if reviewed_only:
         pairs = current_verdicts(workspace).approved
@@ -67,9 +69,8 @@ def export_glossary(workspace: Workspace, path: Path, reviewed_only: bool) -> in
 def export_graph(workspace: Workspace, language: str, path: Path) -> int:
     if language not in workspace.languages:
         raise ExonymError(f"This project has no `{language}` graph. Name {' or '.join(workspace.languages)}.")
-    graphs = workspace.config.graphs
-    _refuse_to_overwrite(workspace, graphs.source + graphs.target, [path])
-    graph = read_snapshot(workspace.graph_database, language, graphs)
+    workspace.spare_inputs(path)
+    graph = read_snapshot(workspace.graph_database, language, workspace.config.graphs)
     if not len(graph):
         raise ExonymError(f"The `{language}` graph has not been loaded. Run `exonym load` first.")
     return write_graph(path, graph)
@@ -86,8 +87,7 @@ def export_corpus(workspace: Workspace, folder: Path, repeat: int | None) -> int
         for split in ("train", "dev")
         for side in (0, 1)
     }
-    corpus = workspace.config.corpus
-    _refuse_to_overwrite(workspace, corpus.train + corpus.dev + corpus.test, targets.values())
+    workspace.spare_inputs(*targets.values())
     augment(workspace, run)
 
     def training_lines(side: int) -> Iterator[str]:
@@ -101,11 +101,11 @@ def export_corpus(workspace: Workspace, folder: Path, repeat: int | None) -> int
 
 
 def export_paraphrases(workspace: Workspace, path: Path) -> int:
-    if not (pivot := workspace.config.corpus.pivot):
+    if not workspace.config.corpus.pivot:
         raise ExonymError("Paraphrases need a pivot corpus. Name its files as `pivot` under [corpus].")
     if file_format(path) == ".csv":
         raise ExonymError(f"{path}: paraphrases are written as TSV. Choose another suffix.")
-    _refuse_to_overwrite(workspace, pivot, [path])
+    workspace.spare_inputs(path)
     store_paraphrases(workspace)
     rows = (
         (*each[:2], f"{each.forward:.6g}", f"{each.backward:.6g}")
@@ -118,6 +118,7 @@ def export_arpa(workspace: Workspace, path: Path) -> int:
     from ..smt.arpa import arpa_lines
     from ..smt.folder import read_model
 
+    workspace.spare_inputs(path)
     trained = [(manifest, model) for model, manifest in trained_models(workspace) if model.engine == "phrase"]
     if not trained:
         raise ExonymError("There is no phrase-based model. Run `exonym train --engine phrase` first.")
@@ -134,12 +135,7 @@ def export_model(model: Model, folder: Path, glossary_only: bool) -> int:
     if not glossary_only:
         if not manifest and folder.exists() and any(folder.iterdir()):
             raise ExonymError(f"{folder} is not empty, and is not a model folder. Export to a new folder.")
-        with ExitStack() as copies:  # An earlier export stays whole until every file has been copied.
-            for file in require_model(model).iterdir():
-                shutil.copyfile(file, copies.enter_context(replacing(folder / file.name)))
-        return (
-            translated_terms(read_lexicon(folder / LEXICON_FILE)) if read_manifest(folder).takes_names else 0
-        )
+        return _copy_model(require_model(model), folder, manifest)
     if not (manifest and manifest.takes_names):
         raise ExonymError(
             f"{folder} holds no model that takes a glossary. Export an enhanced one, without --glossary-only."
@@ -156,7 +152,13 @@ def export_model(model: Model, folder: Path, glossary_only: bool) -> int:
     return translated_terms(built)
 
 
-def _refuse_to_overwrite(workspace: Workspace, inputs: Iterable[str], outputs: Iterable[Path]) -> None:
-    kept = {path.resolve() for path in workspace.paths(inputs)}
-    if clashes := [path for path in outputs if path.resolve() in kept]:
-        raise ExonymError(f"{clashes[0]} is one of this project's inputs. Export to another place.")
+def _copy_model(source: Path, folder: Path, earlier: Manifest | None) -> int:
+    with ExitStack() as copies:  # An earlier export stays whole until every file has been copied.
+        for file in source.iterdir():
+            shutil.copyfile(file, copies.enter_context(replacing(folder / file.name)))
+    # A phrase-based model holds the corpus, which must not stay behind in a folder that is passed on.
+    former = {LEXICON_FILE, *earlier.architecture.get("sizes", ())} if earlier else ()
+    for file in folder.iterdir():
+        if file.name in former and not (source / file.name).exists():
+            file.unlink()
+    return translated_terms(read_lexicon(folder / LEXICON_FILE)) if read_manifest(folder).takes_names else 0

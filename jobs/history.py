@@ -54,10 +54,8 @@ def differences(before: Iterable[Pair], after: Iterable[Pair]) -> Iterator[Row]:
 
 def restore(workspace: Workspace, number: int) -> Run:
     workspace.lock()
-    run, _ = (
-        _find(workspace, number),
-        workspace.graph_database,
-    )  # Databases that do not match are refused first.
+    run = _find(workspace, number)
+    _ = workspace.graph_database  # Databases that do not match are refused first.
     restore_run(workspace, run)
     write_back(workspace)
     return run

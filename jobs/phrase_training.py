@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
@@ -18,7 +19,7 @@ from ..glossary.lexicon_files import LEXICON_FILE, write_lexicon
 from ..glossary.linking import Linker
 from ..servers.ray import cpus
 from ..smt.bitext import Bitext, read_bitext
-from ..smt.folder import copy_tables, describe
+from ..smt.folder import copy_tables, describe, read_model
 from ..smt.paraphrases import ParaphraseTable, encode_paraphrases
 from ..smt.settings import PhraseSettings
 from ..smt.training import build_tables, tune_system
@@ -45,12 +46,8 @@ class Recipe:
 
 
 def train_phrase_model(model: Model, minutes: float | None, restart: bool) -> Manifest:
-    workspace, config, settings, started = (
-        model.workspace,
-        model.workspace.config,
-        model.phrase,
-        time.monotonic(),
-    )
+    workspace, config, settings = model.workspace, model.workspace.config, model.phrase
+    started = time.monotonic()
     if not (model.baseline or config.has_graphs or config.corpus.pivot):
         raise ExonymError(
             "The enhanced model needs graphs or a `pivot` corpus, and this project has neither. "
@@ -71,7 +68,7 @@ def train_phrase_model(model: Model, minutes: float | None, restart: bool) -> Ma
         **(glossary_inputs(workspace) if names else {}),
     }
     digest = fingerprint(workspace.training_files, settings, minutes, recipe.paraphrases, bool(names))
-    if (existing := model.manifest()) and existing.fingerprint == digest and not restart:
+    if (existing := _whole(model)) and existing.fingerprint == digest and not restart:
         workspace.progress.skip(recipe.title)
         return _finish(model.folder, replace(existing, provenance=provenance), names)
 
@@ -152,9 +149,18 @@ def _finish(folder: Path, manifest: Manifest, names: Lexicon | None) -> Manifest
     return manifest
 
 
+def _whole(model: Model) -> Manifest | None:
+    """Return the manifest of a model that opens."""
+    with suppress(ExonymError):
+        if manifest := model.manifest():
+            read_model(model.folder, manifest)
+        return manifest
+    return None
+
+
 def _with_tables(model: Model, digest: str) -> Path | None:
     """Return the folder of this model or of its rival, if it has the tables that are wanted."""
     for each in (model, replace(model, baseline=not model.baseline)):
-        if (manifest := each.manifest()) and manifest.provenance.get("tables") == digest:
+        if (manifest := _whole(each)) and manifest.provenance.get("tables") == digest:
             return each.folder
     return None

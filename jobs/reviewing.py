@@ -36,6 +36,7 @@ def export_review(workspace: Workspace, path: Path, limit: int, sample: int | No
         for pair in chosen
     ]
     _refuse_to_lose_marks(workspace, path)
+    workspace.spare_inputs(path)
     written = write_review_file(path, rows)
     if sample:
         add_sample(workspace.store, run.id, chosen)
@@ -43,6 +44,7 @@ def export_review(workspace: Workspace, path: Path, limit: int, sample: int | No
 
 
 def export_decisions(workspace: Workspace, path: Path) -> int:
+    workspace.spare_inputs(path)
     _refuse_to_lose_marks(workspace, path)
     return write_review_file(path, [(review, None, "") for review in standing(read_reviews(workspace.store))])
 

@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
+from ..core.errors import ExonymError
 from ..core.fingerprints import fingerprint
 from ..core.graphs import Graph
 from ..core.parallel import Map, thread_map
@@ -21,7 +22,7 @@ from ..servers.ray import attached, ray_map
 from ..servers.services import Services
 from ..store.database import Database
 from ..store.entities import read_entities
-from .config import read_config
+from .config import CONFIG_FILE, read_config
 from .identity import check_identity
 
 STATE = ".exonym"
@@ -97,6 +98,15 @@ class Workspace:
 
     def paths(self, files: Iterable[str]) -> list[Path]:
         return [self.folder / Path(file).expanduser() for file in files]
+
+    def spare_inputs(self, *outputs: Path) -> None:
+        """Refuse to write over a file that the project reads."""
+        graphs, corpus = self.config.graphs, self.config.corpus
+        files = [CONFIG_FILE, *graphs.source, *graphs.target, *filter(None, [self.config.seeds.file])]
+        files += [*corpus.train, *corpus.dev, *corpus.test, *corpus.names, *corpus.pivot]
+        inputs = {path.resolve() for path in self.paths(files)}
+        if clashes := [path for path in outputs if path.resolve() in inputs]:
+            raise ExonymError(f"{clashes[0]} is one of this project's inputs. Export to another place.")
 
     def files_of(self, language: str) -> tuple[str, ...]:
         return self.config.graphs.target if self.languages.index(language) else self.config.graphs.source

@@ -1,7 +1,7 @@
 """Translating text with a phrase-based model."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import accumulate, groupby, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +18,8 @@ from .sources import read_sources
 STACK = 200
 LONGEST_SENTENCE = 120
 
+_CHARACTERS_AT_ONCE = 20_000  # Their options take some 100 MB.
+
 
 class PhraseEngine:
     def __init__(self, model: PhraseModel, weights: NDArray[np.float64], stack: int = STACK) -> None:
@@ -28,12 +30,9 @@ class PhraseEngine:
         return len(self._orthography.source.tokenise(sentence.text).words) <= LONGEST_SENTENCE
 
     def translate(self, sentences: Sequence[Sentence]) -> list[str]:
-        menu = gather_options(self._model, read_sources(self._orthography.source, sentences))
-        options, found = self.search(menu, 1)
-        return [
-            self._orthography.write(self._words(menu, options, best.steps), sentence.text)
-            for sentence, best in zip(sentences, found, strict=True)
-        ]
+        sizes = accumulate(len(sentence.text) for sentence in sentences)
+        batches = groupby(zip(sizes, sentences, strict=True), lambda item: item[0] // _CHARACTERS_AT_ONCE)
+        return [line for _, batch in batches for line in self._translate([item[1] for item in batch])]
 
     def search(self, menu: Menu, wanted: int) -> tuple[Options, list[Translations]]:
         """Return each sentence's best translations, and the options that they refer to."""
@@ -49,6 +48,14 @@ class PhraseEngine:
             return best_translations(search, *span, wanted)
 
         return options, list(thread_map(translate, pairwise(menu.offsets.tolist())))
+
+    def _translate(self, sentences: Sequence[Sentence]) -> list[str]:
+        menu = gather_options(self._model, read_sources(self._orthography.source, sentences))
+        options, found = self.search(menu, 1)
+        return [
+            self._orthography.write(self._words(menu, options, best.steps), sentence.text)
+            for sentence, best in zip(sentences, found, strict=True)
+        ]
 
     def _words(self, menu: Menu, options: Options, steps: NDArray[np.int64]) -> list[str]:
         known, words, after_name = self._model.target.words, [], False

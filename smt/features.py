@@ -18,7 +18,7 @@ STARTING_WEIGHTS = {
     "phrases": 0.2,
     "unknown_words": -5.0,
     "names": 0.0,
-    "paraphrase_given_phrase": 0.2,
+    "paraphrase_given_phrase": 1.0,  # Wary, so that tuning starts near the baseline.
     "phrase_given_paraphrase": 0.2,
 }
 FEATURES = len(STARTING_WEIGHTS)

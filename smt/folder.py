@@ -86,18 +86,9 @@ def read_table(folder: Path) -> PhraseTable:
 def read_files(folder: Path, settings: PhraseSettings) -> PhraseModel:
     target = _read_json(folder / _TARGET_FILE, Target)
     ngrams, histories = (_map(folder / name) for name in _LANGUAGE)
-    language, paraphrases = (
-        LanguageModel(ngrams, histories, len(target.words)),
-        [_map(folder / n) for n in _PARAPHRASES],
-    )
-    return PhraseModel(
-        settings,
-        target,
-        _map(folder / _TEXT_FILE),
-        read_table(folder),
-        language,
-        ParaphraseTable(*paraphrases),
-    )
+    language = LanguageModel(ngrams, histories, len(target.words))
+    paraphrases = ParaphraseTable._make(_map(folder / name) for name in _PARAPHRASES)
+    return PhraseModel(settings, target, _map(folder / _TEXT_FILE), read_table(folder), language, paraphrases)
 
 
 def read_model(folder: Path, manifest: Manifest) -> tuple[PhraseModel, NDArray[np.float64]]:
@@ -111,9 +102,8 @@ def read_model(folder: Path, manifest: Manifest) -> tuple[PhraseModel, NDArray[n
     for name in _FILES:
         if not (folder / name).is_file() or (folder / name).stat().st_size != stored.sizes.get(name):
             raise damaged_model(folder / name, "it is missing, cut short or from another model")
-    return read_files(folder, stored.settings), np.array(
-        [stored.weights.get(name, 0.0) for name in STARTING_WEIGHTS]
-    )
+    weights = np.array([stored.weights.get(name, 0.0) for name in STARTING_WEIGHTS])
+    return read_files(folder, stored.settings), weights
 
 
 def open_engine(folder: Path, manifest: Manifest, beam: int, device: str, compute_type: str) -> PhraseEngine:

@@ -37,7 +37,9 @@ def pivot(extractor: Extractor, source: Side, map: Map = map) -> Iterator[Paraph
     for block in blocks(len(keys), _ROWS):
         found = csr_array(there[block] @ back).tocoo()
         first, second, forward = found.row + block.start, found.col, found.data
-        worth = np.flatnonzero((first != second) & (forward >= LEAST))
+        worth = np.flatnonzero(forward >= LEAST)
+        ends = zip(first[worth].tolist(), second[worth].tolist(), strict=True)
+        worth = worth[np.array([not _nested(texts[one], texts[other]) for one, other in ends], np.bool_)]
         kept = worth[best_of_each(first[worth], forward[worth], KEPT)]
         first, second, forward = first[kept], second[kept], forward[kept]
         backward = forward * totals[first] / totals[second]  # By Bayes's rule.
@@ -45,6 +47,11 @@ def pivot(extractor: Extractor, source: Side, map: Map = map) -> Iterator[Paraph
             *(a.tolist() for a in (first, second, forward, backward)), strict=True
         ):
             yield Paraphrase(texts[one], texts[other], *chances)
+
+
+def _nested(one: str, other: str) -> bool:
+    """A phrase shares a pivot with a part of itself only where a word was left unaligned."""
+    return f" {one} " in f" {other} " or f" {other} " in f" {one} "
 
 
 def _shared_pivots(by_pivot: Extractor, shard: int) -> tuple[NDArray, ...]:

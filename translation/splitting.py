@@ -4,10 +4,14 @@ import re
 from collections.abc import Callable, Iterable
 from itertools import pairwise
 
+import regex
+
 from ..core.annotation import Sentence
 from ..core.languages import base_language
 
 _SENTENCE = re.compile(r""".+?(?:[.!?…।؟]["'”’»)\]]*\s+|[。！？]+[」』）”]*|\Z)""", re.DOTALL)
+# Not after an initial, an ordinal, or what may be an abbreviation such as "Mr." or "e.g.".
+_SURE_END = regex.compile(r"(?:(?<!\b(?:\p{Lu}\p{Ll}{0,3}|\w|\d+|vs))\.|[!?])\s+(?=\p{Lu})|。(?=\p{L})")
 _CLAUSE_END = re.compile(r"[,;:،]\s|[、，；：]")
 _WORD_END = re.compile(r"\s")
 _ANYWHERE = re.compile(".", re.DOTALL)
@@ -29,6 +33,12 @@ def split_line(line: Sentence, fits: Callable[[Sentence], bool]) -> list[Sentenc
     cuts = _between_names(line, [match.end() for match in _SENTENCE.finditer(text)][:-1])
     bounds = [0, *(cuts or [_cut_near_middle(line)]), len(text)]
     return [piece for start, stop in pairwise(bounds) for piece in split_line(line.part(start, stop), fits)]
+
+
+def split_sentences(line: Sentence) -> list[Sentence]:
+    """Cut only where a sentence surely ends."""
+    cuts = _between_names(line, [match.end() for match in _SURE_END.finditer(line.text)])
+    return [line.part(start, stop) for start, stop in pairwise([0, *cuts, len(line.text)])]
 
 
 def join_pieces(pieces: Iterable[str], language: str) -> str:

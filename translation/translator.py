@@ -14,7 +14,7 @@ from ..core.progress import Progress
 from ..glossary.lexicon import Lexicon
 from ..glossary.lexicon_files import LEXICON_FILE, read_lexicon, read_terms
 from ..glossary.linking import Linker
-from .splitting import join_pieces, split_line
+from .splitting import join_pieces, split_line, split_sentences
 
 # The engine sorts these by length, so more of them means less padding but a longer wait for the first.
 _LINES_AT_ONCE = 512
@@ -23,7 +23,7 @@ _LINES_AT_ONCE = 512
 class Translator:
     """Translates with the model in `folder`. It needs no project and no server.
 
-    `glossary` is a .tsv, .csv or .tbx file of your own terms, which win over the model's.
+    `glossary` is a .tsv, .csv, .tbx or .tmx file of your own terms, which win over the model's.
     `beam` is the number of hypotheses that the search keeps; 1 is greedy and fastest. The phrase-based
     engine keeps fifty times as many.
     A folder that is missing, damaged or written by a newer version raises `ExonymError`.
@@ -89,9 +89,14 @@ class Translator:
             raise TypeError("expected an iterable of lines; for one line, pass [line]")
         return (result for batch in batched(lines, _LINES_AT_ONCE) for result in self._translate_batch(batch))
 
+    def _split(self, line: Sentence) -> list[Sentence]:
+        # Phrases would move from one sentence into the next, and only a line's first gets its capital.
+        sentences = split_sentences(line) if self._manifest.engine == "phrase" else [line]
+        return [piece for sentence in sentences for piece in split_line(sentence, self._engine.fits)]
+
     def _translate_batch(self, lines: list[str]) -> Iterator[dict[str, Any]]:
         linked = list(map(self._link, lines))
-        split = [split_line(line, self._engine.fits) for line in linked]
+        split = list(map(self._split, linked))
         translated = iter(self._engine.translate([piece for pieces in split for piece in pieces]))
         for line, pieces in zip(linked, split, strict=True):
             # A name that does not fit the model even alone is left to it.

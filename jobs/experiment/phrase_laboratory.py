@@ -25,12 +25,8 @@ class PhraseLaboratory:
     def __init__(
         self, workspace: Workspace, teacher: Teacher, minutes: float | None, benchmarks: Sequence[Benchmark]
     ) -> None:
-        self._workspace, self._teacher, self._minutes, self._benchmarks = (
-            workspace,
-            teacher,
-            minutes,
-            benchmarks,
-        )
+        self._workspace, self._teacher = workspace, teacher
+        self._minutes, self._benchmarks = minutes, benchmarks
 
     def trial(self, system: System) -> Trial:
         workspace, settings = self._workspace, self._settings_of(system)

@@ -111,3 +111,12 @@ def test_two_varieties_of_one_language_get_their_own_columns(tmp_path):
 def test_a_tsv_cell_with_a_line_break_is_refused(tmp_path, text, line):
     with pytest.raises(ExonymError, match=f"line {line}: this looks like part of a quoted cell"):
         corpus(tmp_path, text, suffix=".tsv")
+
+
+def test_blank_lines_at_the_end_of_one_side_are_no_mismatch(tmp_path):
+    assert corpus(tmp_path, "a\n", "x\n\n \n") == ([(1, "a", "x")], {})
+
+
+def test_a_csv_that_is_named_tsv_is_told_so(tmp_path):
+    with pytest.raises(ExonymError, match=r"has no tab.*name it \.csv"):
+        corpus(tmp_path, "en,de\na,b\n", suffix=".tsv")

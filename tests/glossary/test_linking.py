@@ -7,12 +7,12 @@ from exonym import ExonymError
 from exonym.core.annotation import Copy
 from exonym.core.evidence import Rendering, Usage
 from exonym.core.progress import Progress, Step
-from exonym.corpus.convention import observe_convention
+from exonym.corpus.convention import Convention, observe_convention
 from exonym.corpus.inflection import Inflection, learn_inflection
 from exonym.corpus.tokens import Tokeniser
 from exonym.glossary.claims import gather_claims
 from exonym.glossary.examples import annotate
-from exonym.glossary.lexicon import Sense, Term, build_lexicon
+from exonym.glossary.lexicon import Lexicon, Sense, Term, build_lexicon
 from exonym.glossary.lexicon_files import read_lexicon, read_terms, write_lexicon
 from exonym.glossary.linking import Linker, target_name
 
@@ -63,6 +63,13 @@ def test_a_users_terms_win_but_not_over_an_ordinary_word(lexicon):
         "Time": "タイム誌",
         "Torque Wrench": "トルクレンチ",
     }
+
+
+def test_no_name_is_applied_inside_an_address(tmp_path):
+    (tmp_path / "terms.tsv").write_text("dog\t犬\n")
+    terms = read_terms(tmp_path / "terms.tsv", ("en", "ja"), Progress())
+    linker = Linker(Lexicon(("en", "ja"), Convention(Tokeniser("ja"), False, False, False)).with_terms(terms))
+    assert [link.start for link in linker.link("dog at www.dog.org/dog, dog@a.org").links] == [0]
 
 
 def test_training_shows_only_names_that_the_reference_has(lexicon):

@@ -57,6 +57,15 @@ def test_induced_names_and_aliases_reach_the_translation_and_follow_reviews(proj
     assert {row["model"] for row in project.evaluate()} == {"phrase baseline", "phrase enhanced"}
     assert project.export_arpa(tmp_path / "de.arpa.gz") > 50
     assert next(read_lines(tmp_path / "de.arpa.gz")) == "\\data\\"
+    for export in (project.export_arpa, project.export_pairs, project.export_glossary, project.export_review):
+        with pytest.raises(ExonymError, match="one of this project's inputs"):
+            export(tmp_path / "en.tsv")
+
+    project.export_model(tmp_path / "deploy", engine="phrase", baseline=True)
+    assert not (tmp_path / "deploy/glossary.json").exists()
+    (tmp_path / ".exonym/models/phrase-baseline/ngrams.npy").unlink()
+    project.train(engine="phrase", baseline=True)
+    assert translate(project, "Vienna is big", baseline=True) == ["Wien ist groß"]
 
 
 def test_a_pivot_corpus_alone_enhances_a_model(without_graphs, tmp_path, capsys):

@@ -52,6 +52,13 @@ def folder(tables, model_with, tmp_path):
         ("THE ＤＯＧ sleeps in McDonald.", "Der Hund schläft in McDonald."),
         ("The dog sleeps (Zürich) ½.", "Der Hund schläft (Zürich) 1⁄2."),
         ("Home | News ||| Köln [] <s> ￭", "Home | News ||| Köln [] <s> ￭"),
+        ("The dog sleeps in $1,019.99.", "Der Hund schläft in $1,019.99."),
+        (
+            "The dog sleeps in https://www.dog.org/red?man=1.",
+            "Der Hund schläft in https://www.dog.org/red?man=1.",
+        ),
+        ("The dog sleeps in old.man@tree.org.", "Der Hund schläft in old.man@tree.org."),
+        ("The red bird sleeps. The old d\u00adog sleeps.", "Der rote Vogel schläft. Der alte Hund schläft."),
         ("  ", ""),
     ],
 )
@@ -139,10 +146,25 @@ def test_a_damaged_or_newer_folder_is_refused(folder):
         Translator(folder)
 
 
+def engine_of(pairs, folder):
+    bitext = read_bitext(pairs, Tokeniser("en"), Convention(Tokeniser("de"), False, False, False))
+    build_tables(folder, bitext, settings := PhraseSettings(), 1, map, Progress())
+    write_paraphrases(folder, encode_paraphrases([]))
+    return PhraseEngine(read_files(folder, settings), WEIGHTS)
+
+
 def test_separators_and_markers_are_learnt_as_ordinary_text(tmp_path):
     pairs = [("Home | News ||| Köln [] <s>", "Start | Neues ||| Köln [] </s> <unk>"), ("Home", "Start")] * 5
-    bitext = read_bitext(pairs, Tokeniser("en"), Convention(Tokeniser("de"), False, False, False))
-    build_tables(tmp_path, bitext, settings := PhraseSettings(), 1, map, Progress())
-    write_paraphrases(tmp_path, encode_paraphrases([]))
-    engine = PhraseEngine(read_files(tmp_path, settings), WEIGHTS)
-    assert engine.translate([Sentence(pairs[0][0])]) == [pairs[0][1]]
+    assert engine_of(pairs, tmp_path).translate([Sentence(pairs[0][0])]) == [pairs[0][1]]
+
+
+def test_a_number_is_never_exchanged_for_a_chance_partner(tmp_path):
+    pairs = [
+        ("30 dogs", "viele Hunde"),
+        ("dogs", "Hunde"),
+        ("in 1868", "im Jahr １８６８"),
+        ("2", "zwei"),
+    ] * 5
+    engine = engine_of(pairs, tmp_path)
+    lines = [Sentence(line) for line in ("30 dogs", "in 1868", "2 dogs")]
+    assert engine.translate(lines) == ["30 Hunde", "im Jahr １８６８", "zwei Hunde"]

@@ -102,7 +102,8 @@ def test_pivoting_sums_over_the_shared_translations(random_corpus, seed):
 
     found = list(pivot(Extractor.of(source, target, links, LONGEST), source))
     for phrase in phrases:
-        wanted = sorted((para(phrase, other) for other in phrases if other != phrase), reverse=True)[:KEPT]
+        others = [other for other in phrases if other not in phrase and phrase not in other]
+        wanted = sorted((para(phrase, other) for other in others), reverse=True)[:KEPT]
         assert [p.forward for p in found if p.phrase == phrase] == pytest.approx(
             [p for p in wanted if p >= LEAST]
         )

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from exonym.core.annotation import Link, Name, Sentence
-from exonym.translation.splitting import join_pieces, split_line
+from exonym.translation.splitting import join_pieces, split_line, split_sentences
 
 
 def pieces_of(line, limit):
@@ -43,3 +43,15 @@ def test_a_name_is_not_cut_and_moves_with_its_piece():
     first, second = split_line(line, lambda piece: len(piece.text) <= 20)
     assert (first.text, list(first.links)) == ("We came.", [])
     assert [second.text[link.start : link.stop] for link in second.links] == ["St. Gallen"]
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["Mr. Lee met J. Smith, e.g. On 3. Mai. no. ", "Why? ", "It ran."],
+        ["「来る。」と言う。"],
+        ["行く。", "来る。"],
+    ],
+)
+def test_only_sure_ends_part_sentences(sentences):
+    assert [part.text for part in split_sentences(Sentence("".join(sentences)))] == sentences
