@@ -5,8 +5,8 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Self
 
-import neo4j
 import psycopg
+from neo4j import Driver
 
 from ..core.errors import ExonymError
 from ..core.progress import Progress
@@ -32,7 +32,7 @@ class Services:
         self._local_postgres = LocalPostgres(self._state / "postgres", progress)
         self._local_neo4j = LocalNeo4j(self._state / "neo4j", progress, settings.neo4j_heap_mb)
         self._connection: psycopg.Connection | None = None
-        self._driver: neo4j.Driver | None = None
+        self._driver: Driver | None = None
         self._ray = ExitStack()
         self._guard: ExitStack | None = None
 
@@ -52,7 +52,7 @@ class Services:
                 self._connection = connect_postgres(self._url_of(local), _remedy(local))
         return self._connection
 
-    def neo4j(self) -> neo4j.Driver:
+    def neo4j(self) -> Driver:
         if self._driver is None:
             if url := self._settings.neo4j_url:
                 self._driver = connect_neo4j(url)
@@ -136,7 +136,7 @@ class Services:
             found["neo4j"] = f"{neo4j_address(url)} (not run by Exonym)"
         return found
 
-    def _connect_local_neo4j(self) -> neo4j.Driver:
+    def _connect_local_neo4j(self) -> Driver:
         local = self._local_neo4j
         try:
             return connect_neo4j(self._url_of(local), _remedy(local))
