@@ -19,6 +19,7 @@ def export_review(workspace: Workspace, path: Path, limit: int, sample: int | No
     """Write the least certain pairs, or a random sample of the accepted ones, that nobody has decided."""
     if min(limit, 1 if sample is None else sample) < 1:
         raise ExonymError("The number of pairs to review must be at least 1.")
+    workspace.spare_inputs(path)
     run = require_run(workspace)
     pairs = [pair for pair in all_pairs(workspace, run, evidence=True) if pair.origin != "review"]
     if sample is None:
@@ -36,7 +37,6 @@ def export_review(workspace: Workspace, path: Path, limit: int, sample: int | No
         for pair in chosen
     ]
     _refuse_to_lose_marks(workspace, path)
-    workspace.spare_inputs(path)
     written = write_review_file(path, rows)
     if sample:
         add_sample(workspace.store, run.id, chosen)

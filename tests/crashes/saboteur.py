@@ -57,6 +57,7 @@ def step(self, title, total=None, shown=TerminalProgress.step):
         strike()
 
 
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A job in the background inherits none.
 TerminalProgress.step = step
 Database.copy, GraphDatabase.for_each, Arrears.settle = map(
     after, (Database.copy, GraphDatabase.for_each, Arrears.settle)
