@@ -1,10 +1,55 @@
 """Language codes as people write them."""
 
+from enum import IntEnum
+from functools import lru_cache
+
+
+class Closeness(IntEnum):
+    """How well a tag fits a language, best first. The examples are for `zh-CN`."""
+
+    SAME = 0
+    SCRIPT = 1  # zh-Hans
+    BASE = 2  # zh
+    REGION = 3  # zh-SG
+    OTHER_SCRIPT = 4  # zh-TW
+    OTHER_LANGUAGE = 5
+
 
 def base_language(code: str) -> str:
     """Reduce `zh-CN`, `zh_CN` or `ZH` to `zh`."""
-    return code.replace("_", "-").partition("-")[0].lower()
+    return _subtags(code)[0]
 
 
-def same_variety(first: str, second: str) -> bool:
-    return first.lower().replace("_", "-") == second.lower().replace("_", "-")
+@lru_cache(maxsize=2**12)
+def closeness(tag: str, language: str) -> Closeness:
+    found, wanted = _subtags(tag), _subtags(language)
+    if found == wanted:
+        return Closeness.SAME
+    if found[0] != wanted[0]:
+        return Closeness.OTHER_LANGUAGE
+    if len(found) == 1:
+        return Closeness.BASE
+    if (script := _script(found)) != _script(wanted):
+        return Closeness.OTHER_SCRIPT
+    return Closeness.SCRIPT if script in found else Closeness.REGION
+
+
+def can_stand_for(tag: str, language: str) -> bool:
+    """Text in another script will do only for a language that is given without a variety."""
+    bare = len(_subtags(language)) == 1
+    return closeness(tag, language) < (Closeness.OTHER_LANGUAGE if bare else Closeness.OTHER_SCRIPT)
+
+
+def _subtags(code: str) -> list[str]:
+    return code.lower().replace("_", "-").split("-")
+
+
+def _script(subtags: list[str]) -> str:
+    """Return the script that a tag names, or else the one that the CLDR finds likely."""
+    from babel.core import get_global
+
+    base, variety = subtags[:2] if len(subtags) > 1 else (subtags[0], "")
+    if len(variety) == 4 and variety.isalpha():
+        return variety
+    likely = get_global("likely_subtags")
+    return likely.get(f"{base}_{variety.upper()}", likely.get(base, "und_Zzzz")).split("_")[1].lower()

@@ -1,13 +1,10 @@
 """The one reader and the one writer of text files, plain or compressed."""
 
 import codecs
-import lzma
 import re
-import zlib
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 from xopen import xopen
 
@@ -30,19 +27,26 @@ def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
     """Stream a file's lines without their endings. Only LF or CRLF ends a line."""
     codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
     remedy = 'Save it as UTF-8, or name its encoding ("shift_jis") in the `encoding` setting or flag.'
+    text = {"mode": "rt", "encoding": codec, "errors": "surrogateescape", "newline": "\n"}
+    lines = read_pieces(path, lambda file: file.readline(LONGEST_LINE + 2), **text)
     try:
-        with (
-            reading(path),
-            xopen(path, "rt", encoding=codec, errors="surrogateescape", newline="\n", threads=0) as file,
-        ):
-            for number, line in enumerate(iter(partial(file.readline, LONGEST_LINE + 2), ""), start=1):
-                if _NOT_TEXT.search(line):
-                    raise ExonymError(f"{path}, line {number}: this is not {encoding} text. {remedy}")
-                if len(line := line.removesuffix("\n").removesuffix("\r")) > LONGEST_LINE:
-                    raise too_long(f"{path}, line {number}", LONGEST_LINE)
-                yield line
+        for number, line in enumerate(lines, start=1):
+            if number == 1 and codec != "utf-8-sig" and _has_utf8_mark(line, codec):
+                raise ExonymError(
+                    f"{path} starts with the mark of UTF-8, but `encoding` is {encoding}. "
+                    "Save the files that share that setting in one encoding."
+                )
+            if _NOT_TEXT.search(line):
+                raise ExonymError(f"{path}, line {number}: this is not {encoding} text. {remedy}")
+            if len(line := line.removesuffix("\n").removesuffix("\r")) > LONGEST_LINE:
+                raise too_long(f"{path}, line {number}", LONGEST_LINE)
+            yield line
     except UnicodeError as error:
         raise ExonymError(f"{path} is not {encoding} text. {remedy}") from error
+
+
+def _has_utf8_mark(line: str, codec: str) -> bool:
+    return line[:3].encode(codec, "replace").startswith(codecs.BOM_UTF8)
 
 
 def too_long(where: str, limit: int) -> ExonymError:
@@ -51,14 +55,17 @@ def too_long(where: str, limit: int) -> ExonymError:
     )
 
 
-@contextmanager
-def reading(path: Path) -> Iterator[None]:
-    """Explain a file that cannot be opened or unpacked."""
+def read_pieces(path: Path, read: Callable[[Any], Any], **options: Any) -> Iterator[Any]:
+    """Call `read` on the unpacked file until it gives nothing."""
     try:
-        yield
+        with xopen(path, threads=0, **options) as file:
+            while piece := read(file):
+                yield piece
     except FileNotFoundError as error:
         raise ExonymError(f"{path} does not exist. Check the path.") from error
-    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+    except (UnicodeError, MemoryError):
+        raise
+    except Exception as error:  # Each of the libraries that xopen may choose has its own.
         raise ExonymError(f"{path} cannot be read ({error}). Check that it is a whole file.") from error
 
 

@@ -8,11 +8,9 @@ from typing import Literal, NoReturn
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
-from xopen import xopen
-
 from ..core.errors import ExonymError
 from ..core.limits import DEEPEST_XML, LONGEST_LINE, LONGEST_XML_ENTITY
-from .files import reading
+from .files import read_pieces
 
 _CHUNK = 1 << 15
 _REFERENCE = re.compile(r"&([^#;][^;]*);")
@@ -30,10 +28,9 @@ class Event:
 def read_events(path: Path) -> Iterator[Event]:
     reader = _Reader(path)
     try:
-        with reading(path), xopen(path, "rb", threads=0) as file:
-            while chunk := file.read(_CHUNK):
-                yield from reader.feed(chunk)
-            yield from reader.feed(b"")
+        for chunk in read_pieces(path, lambda file: file.read(_CHUNK), mode="rb"):
+            yield from reader.feed(chunk)
+        yield from reader.feed(b"")
     except expat.ExpatError as error:
         raise ExonymError(
             f"{path}, line {error.lineno}: this is not well-formed XML ({expat.ErrorString(error.code)}). "

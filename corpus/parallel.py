@@ -43,6 +43,7 @@ def read_pairs(
 ) -> Iterator[SentencePair]:
     """Stream a corpus. A pair with an empty side is dropped and counted, and the rest keep their lines."""
     if len(paths) > 1:
+        _refuse_whole_corpora(paths)
         pairs = (SentencePair(line, *row) for line, row in enumerate(read_aligned(paths, encoding), start=1))
     elif file_format(paths[0]) == ".tmx":
         pairs = starmap(SentencePair, read_tmx(paths[0], languages, step))
@@ -62,6 +63,15 @@ def read_pairs(
             step.count("dropped for an empty side")
     if not found:
         raise ExonymError(f"{' and '.join(map(str, paths))}: there is no sentence pair. Check the files.")
+
+
+def _refuse_whole_corpora(paths: Sequence[Path]) -> None:
+    for path in paths:
+        if file_format(path) in (".tsv", ".csv", ".tmx"):
+            raise ExonymError(
+                f"{path} is named like a whole corpus, but two files are read as its two sides. "
+                "Join your corpora into one file or, if this is plain text, name it .txt."
+            )
 
 
 def _read_table(path: Path, languages: Sequence[str], encoding: str, step: Step) -> Iterator[SentencePair]:

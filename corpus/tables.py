@@ -1,8 +1,7 @@
-"""TSV and CSV files, as spreadsheets save them and people type them."""
+"""Tables with or without a header, and which of their columns is which."""
 
-import csv
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
@@ -12,11 +11,15 @@ from babel import Locale, localedata
 from ..core.errors import ExonymError
 from ..core.languages import base_language
 from ..core.progress import Step
-from .files import file_format, read_lines
+from .cells import Record, read_records
 
 _HEADER_WITHIN = 10
-_REGION = re.compile(r"(?<=^[a-z]{2})[-_][a-z]{2}$", re.IGNORECASE)
-_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
+# What a heading may have after the word that counts: en-US, German (Germany), de_text, :START_ID(Person).
+_SUFFIX = re.compile(
+    r"(?<=^[a-z]{2})[-_]([a-z]{2}|hans|hant|latn|cyrl)$"
+    r"|([ _.-](id|iri|uri|name|label|type|text|term|sentence|segment))?( ?\([^()]*\))?$",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -46,15 +49,17 @@ def read_table(
     path: Path, layout: Layout, encoding: str = "utf-8", step: Step | None = None
 ) -> Iterator[Row]:
     """Stream the rows below the header, or all of them if there is none. Empty rows are passed over."""
-    records = (record for record in _records(path, encoding) if any(record[1]))
+    records, step = read_records(path, encoding), step or Step("")
     top = list(islice(records, _HEADER_WITHIN))
     places = {column: place for place, column in enumerate(islice(layout.columns, layout.positional))}
-    width, header, step = len(places), None, step or Step("")
-    for index, (_, cells) in enumerate(top):
-        if (found := _find_columns(cells, layout)).keys() >= set(layout.required):
-            places, width, header, top = found, len(cells), cells, top[index + 1 :]
-            step.count_any("rows above the header", index)
-            break
+    width, header = len(places), None
+    if (index := _find_header(top, layout)) is None:
+        _refuse_half_known_header(path, top, layout)
+    else:
+        _refuse_data_above(path, top[:index], top[index])
+        header, top = top[index][1], top[index + 1 :]
+        places, width = _find_columns(header, layout), len(header)
+        step.count_any("rows above the header", index)
     for line, cells in chain(top, records):
         if cells == header:
             step.count("repeated headers")
@@ -65,8 +70,36 @@ def read_table(
 
 
 def has_header(path: Path, layout: Layout, encoding: str) -> bool:
-    top = islice((cells for _, cells in _records(path, encoding) if any(cells)), _HEADER_WITHIN)
-    return any(_find_columns(cells, layout).keys() >= set(layout.required) for cells in top)
+    return _find_header(list(islice(read_records(path, encoding), _HEADER_WITHIN)), layout) is not None
+
+
+def _find_header(top: Sequence[Record], layout: Layout) -> int | None:
+    named = (_find_columns(cells, layout).keys() >= set(layout.required) for _, cells in top)
+    return next((index for index, all_named in enumerate(named) if all_named), None)
+
+
+def _refuse_half_known_header(path: Path, top: Sequence[Record], layout: Layout) -> None:
+    """Read as data, it would be a false row, and its columns might be the wrong way round."""
+    line, cells = next((row for row in top if _filled(row) >= len(layout.required)), (0, []))
+    known = {column for column, place in _find_columns(cells, layout).items() if len(cells[place]) > 1}
+    if len(missing := set(layout.required) - known) == 1 < len(layout.required):
+        raise ExonymError(
+            f"{path}, line {line}: this looks like a header, but no cell is known to mean `{min(missing)}`. "
+            f"Rename that cell or, if the line is data, put the header {', '.join(layout.required)} above it."
+        )
+
+
+def _refuse_data_above(path: Path, above: Sequence[Record], header: Record) -> None:
+    for row in above:
+        if _filled(row) >= _filled(header):
+            raise ExonymError(
+                f"{path}: line {header[0]} looks like a header, but line {row[0]} looks like data. "
+                "Remove what is above the header or, if both are data, put a header above them."
+            )
+
+
+def _filled(row: Record) -> int:
+    return sum(map(bool, row[1]))
 
 
 def _fault(named: Mapping[str, str], layout: Layout, width: int, cells: Sequence[str]) -> str:
@@ -86,9 +119,10 @@ def side_headings(side: str, language: str) -> list[str]:
     """Return the headings of a source or target column, such as `source`, `en` and `English`."""
     base = base_language(language)
     words = (f"{side} {noun}" for noun in ("", "term", "name", "text", "entity"))
+    others = {"source": ("src", "original"), "target": ("tgt", "trg", "translation")}
     return [
         *words,
-        {"source": "src", "target": "tgt"}[side],
+        *others[side],
         language,
         base,
         *(Locale(code).languages.get(base, base) for code in ("en", base) if localedata.exists(code)),
@@ -96,9 +130,9 @@ def side_headings(side: str, language: str) -> list[str]:
 
 
 def _find_columns(cells: Sequence[str], layout: Layout) -> dict[str, int]:
-    """Headings that match in full, such as `zh-TW`, go before those that match without a region."""
+    """Headings that match in full, such as `zh-TW`, go before those that match without a suffix."""
     places: dict[str, int] = {}
-    for headings in ([heading(cell) for cell in cells], [heading(_REGION.sub("", cell)) for cell in cells]):
+    for headings in ([heading(cell) for cell in cells], [heading(_SUFFIX.sub("", cell)) for cell in cells]):
         for column, spellings in layout.columns.items():
             found = (
                 place for h in map(heading, spellings) for place, text in enumerate(headings) if text == h
@@ -106,53 +140,3 @@ def _find_columns(cells: Sequence[str], layout: Layout) -> dict[str, int]:
             if column not in places and (free := [place for place in found if place not in places.values()]):
                 places[column] = free[0]
     return places
-
-
-def _records(path: Path, encoding: str) -> Iterator[tuple[int, list[str]]]:
-    lines = read_lines(path, encoding)
-    top = list(islice(lines, 2 * _HEADER_WITHIN))
-    delimiter = _delimiter(top) if file_format(path) == ".csv" else "\t"
-    if top and top[0] in ("sep=,", "sep=;"):  # Excel's way of naming the separator.
-        delimiter, top[0] = top[0][-1], ""
-    if len(top) == 1 and sum(delimiter in part for part in _QUOTED.sub("", top[0]).split("\r")) > 1:
-        raise ExonymError(f"{path}: its rows end in CR alone. Save it with LF or CRLF line endings.")
-    if delimiter == "\t" and top and not any("\t" in line for line in top) and re.search("[,;]", top[0]):
-        raise ExonymError(f"{path} has no tab. If commas or semicolons part its cells, name it .csv.")
-    lines = chain(top, lines)
-    records = _tab_separated(lines) if delimiter == "\t" else _quoted(path, lines, delimiter)
-    return ((line, [cell.strip() for cell in cells]) for line, cells in records)
-
-
-def _delimiter(lines: Sequence[str]) -> str:
-    """Choose the separator on most lines. Names often hold commas, so a comma loses a tie."""
-    bare = [_QUOTED.sub("", line) for line in lines]
-    return max("\t;,", key=lambda delimiter: sum(delimiter in line for line in bare))
-
-
-def _tab_separated(lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
-    """A quote is an ordinary character, unless it is plainly the work of a spreadsheet."""
-    for number, line in enumerate(lines, start=1):
-        cells = line.split("\t")
-        if '"' in line:
-            quoted = [_QUOTED.fullmatch(cell) for cell in cells]
-            every = all(match or not cell for match, cell in zip(quoted, cells, strict=True))
-            for place, match in enumerate(quoted):
-                if match and (every or "," in match[1] or '"' in match[1]):
-                    cells[place] = match[1].replace('""', '"')
-        yield number, cells
-
-
-def _quoted(path: Path, lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    # `csv` would end a row at a lone CR. NUL can stand in for it, since `read_lines` lets none through.
-    shielded = (line.replace("\r", "\0").rstrip(" ") + "\n" for line in lines)
-    reader = csv.reader(shielded, delimiter=delimiter, skipinitialspace=True, strict=True)
-    start = 1
-    try:
-        for cells in reader:
-            yield start, [cell.replace("\0", "\r") for cell in cells]
-            start = reader.line_num + 1
-    except csv.Error as error:
-        raise ExonymError(
-            f"{path}, line {start}: a quoted cell is not closed properly, or is too long ({error}). "
-            "Put quotes around the whole cell, and double any quote inside it."
-        ) from error

@@ -6,12 +6,14 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from ..core.errors import ExonymError
-from ..core.languages import base_language, same_variety
+from ..core.languages import Closeness, can_stand_for, closeness
 from ..core.progress import Step
 from .markup import read_elements
 
 # These hold the original format's own markup, or a footnote inside it, and not the sentence's words.
 _CODES = {"bpt", "ept", "it", "ph", "ut"}
+# A line break or a tab in HTML, Word's XML, RTF or a program's string parts the words around it.
+_PARTING_CODE = re.compile(r"</?(\w+:)?(br|p|li|div|tab)\b|\\(n|t|line|par|tab)\b|^\s+$", re.IGNORECASE)
 _BREAK = re.compile(r"[ \t]*[\t\r\n][ \t\r\n]*| {2,}")
 
 
@@ -33,14 +35,13 @@ def read_tmx(path: Path, languages: Sequence[str], step: Step) -> Iterator[tuple
 
 
 def _choose(texts: Sequence[tuple[str, Element]], language: str, other: str) -> Element | None:
-    """Take the very variety if the unit has it, and never the other side's."""
-    exact = (seg for tag, seg in texts if same_variety(tag, language))
-    near = (
-        s
-        for tag, s in texts
-        if base_language(tag) == base_language(language) and not same_variety(tag, other)
-    )
-    return next(exact, next(near, None))
+    """Take the closest variety that the unit has, and never the other side's."""
+    fitting = [
+        (closeness(tag, language), place)
+        for place, (tag, _) in enumerate(texts)
+        if can_stand_for(tag, language) and closeness(tag, other) != Closeness.SAME
+    ]
+    return texts[min(fitting)[1]][1] if fitting else None
 
 
 def _text(segment: Element) -> str:
@@ -52,4 +53,6 @@ def _words(element: Element) -> Iterator[str]:
     for child in element:
         if child.tag not in _CODES:
             yield from _words(child)
+        elif child.get("type") == "lb" or _PARTING_CODE.search(child.text or ""):
+            yield " "
         yield child.tail or ""

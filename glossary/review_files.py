@@ -46,9 +46,9 @@ def write_review_file(path: Path, rows: Iterable[tuple[Review, float | None, str
 def is_review_file(path: Path) -> bool:
     """Whether a table has the two columns that only a review file has."""
     columns = {name: [name] for name in ("decision", "correction")}
-    with suppress(ExonymError):
-        # Latin-1 reads any bytes, and the headings are ASCII.
-        return has_header(path, Layout(columns, tuple(columns)), "latin-1")
+    for encoding in ("utf-8", "latin-1"):  # Latin-1 reads any other bytes, and the headings are ASCII.
+        with suppress(ExonymError):
+            return has_header(path, Layout(columns, tuple(columns)), encoding)
     return False
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
-from ..core.languages import base_language, same_variety
+from ..core.languages import can_stand_for, closeness
 from ..core.progress import Step
 from ..corpus.markup import read_elements
 
@@ -25,11 +25,11 @@ def _named(parent: Element, *names: str) -> list[Element]:
 
 
 def _terms(concept: Element, language: str) -> list[str]:
-    """Return the usable terms of one language: those of the very same variety first, then the preferred."""
+    """Return the usable terms of one language: those of the closest variety first, then the preferred."""
     terms = []
     for section in _named(concept, "langSet", "langSec"):
         tag = section.get("lang", "")
-        if base_language(tag) != base_language(language):
+        if not can_stand_for(tag, language):
             continue
         for group in _named(section, "tig", "ntig", "termSec"):
             notes = _named(group, "termNote", "administrativeStatus", "usageStatus")
@@ -40,7 +40,5 @@ def _terms(concept: Element, language: str) -> list[str]:
                 word for term in _named(group, "term") for word in "".join(term.itertext()).split()
             )
             if text and not any(word in status.lower() for word in _DISCOURAGED):
-                terms.append(
-                    (not same_variety(tag, language), "preferred" not in status.lower(), len(terms), text)
-                )
+                terms.append((closeness(tag, language), "preferred" not in status.lower(), len(terms), text))
     return [text for *_, text in sorted(terms)]

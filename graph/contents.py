@@ -8,7 +8,7 @@ from sys import intern
 from ..core.errors import ExonymError
 from ..core.fingerprints import fingerprint
 from ..core.graphs import SAME_AS, Entity, split_qualifier
-from ..core.languages import base_language, same_variety
+from ..core.languages import Closeness, base_language, closeness
 from ..core.limits import LONGEST_NAME
 from ..core.progress import Step
 from .names import titles_from_ids
@@ -17,7 +17,14 @@ from .selection import about, with_chosen_predicates
 from .settings import GraphSettings
 from .statements import read_statements
 
-_VARIETIES = ("@base", "@region", "@mul")  # Best first. `mul` is Wikidata's default for all languages.
+_MARKS = {
+    Closeness.SCRIPT: "@script",
+    Closeness.BASE: "@base",
+    Closeness.REGION: "@region",
+    Closeness.OTHER_SCRIPT: "@other",
+    Closeness.OTHER_LANGUAGE: "@mul",  # Only `mul` gets this far: Wikidata's default for all languages.
+}
+_VARIETIES = tuple(_MARKS.values())
 
 Edge = tuple[str, str, str]
 Fact = tuple[str, str]
@@ -46,7 +53,7 @@ def read_contents(
     """Read a whole file before anything is stored, so that a fault in its last line costs nothing."""
     contents = Contents()
     ours = ("", "mul", base_language(language))
-    labels = (*settings.name_predicates, *settings.alias_predicates)
+    labels = settings.label_predicates
     statements = step.track(read_statements(path, settings, step))
     statements = with_chosen_predicates(statements, settings, step) if settings.predicates else statements
     for subject, predicate, value, tag in statements if near is None else about(statements, near, step):
@@ -83,9 +90,7 @@ def entities_of(files: Sequence[Contents], settings: GraphSettings) -> list[Enti
 
 def _variety(tag: str, language: str) -> str:
     """Mark a literal whose tag is not exactly the graph's language, so that a closer label outranks it."""
-    if not tag or same_variety(tag, language):
-        return ""
-    return "@mul" if tag == "mul" else "@region" if "-" in tag else "@base"
+    return _MARKS.get(closeness(tag, language), "") if tag else ""
 
 
 def describe(identifier: str, title: str, facts: Iterable[Fact], settings: GraphSettings) -> Entity:
@@ -96,7 +101,7 @@ def describe(identifier: str, title: str, facts: Iterable[Fact], settings: Graph
         bare = predicate.removesuffix(variety)
         if (rank := predicate_rank(bare, settings.name_predicates)) is not None:
             ranked.append((("", *_VARIETIES).index(variety), rank, value))
-        elif predicate_rank(bare, settings.alias_predicates) is not None:
+        elif predicate_rank(bare, settings.label_predicates) is not None:
             aliases.append(value)
         else:
             literals.append((bare, value))

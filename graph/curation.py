@@ -16,16 +16,20 @@ from .contents import Edge
 def curate(entities: Sequence[Entity], edges: Sequence[Edge], step: Step) -> tuple[list[Entity], list[Edge]]:
     """Leave out schema and deprecated nodes, and make names of redirects and of SKOS-XL's label nodes."""
     nodes, redirects, labels, unpaired = {e.id: e for e in entities}, {}, defaultdict(list), set()
-    telling = {terms.TYPE, terms.REDIRECT, *terms.LABEL_NODES}
+    telling, headers = {terms.TYPE, terms.REDIRECT, terms.DISAMBIGUATES, *terms.LABEL_NODES}, set()
     for head, predicate, tail in sorted(edge for edge in edges if edge[1] in telling):
         if predicate == terms.REDIRECT:
             redirects[head] = tail
+        elif predicate == terms.DISAMBIGUATES:
+            unpaired.add(head)
         elif predicate != terms.TYPE:
             unpaired.add(tail)
             texts = (text for key, text in nodes[tail].literals if key == terms.LABEL_TEXT)
             labels[head] += [(terms.LABEL_NODES.index(predicate), text) for text in texts]
         elif tail in terms.UNPAIRED_TYPES:
             unpaired.add(head)
+            headers.update([head] if tail == terms.ONTOLOGY else [])
+    unpaired |= _cited_only_by(headers, edges)
     unpaired.update(
         entity.id for entity in entities if terms.is_schema_term(entity.id) or _is_deprecated(entity)
     )
@@ -44,6 +48,14 @@ def curate(entities: Sequence[Entity], edges: Sequence[Edge], step: Step) -> tup
         edges = [(moved.get(h, h), p, moved.get(t, t)) for h, p, t in edges if p != terms.REDIRECT]
     kept = [entity for key, entity in nodes.items() if key not in unpaired and key not in moved]
     return kept, [edge for edge in edges if edge[0] not in unpaired and edge[2] not in unpaired]
+
+
+def _cited_only_by(headers: set[str], edges: Sequence[Edge]) -> set[str]:
+    """An ontology's header points to its version, licence and imports, which are none of its concepts."""
+    if not headers:
+        return set()
+    cited = {tail for head, _, tail in edges if head in headers}
+    return cited.difference(end for head, _, tail in edges if head not in headers for end in (head, tail))
 
 
 def _is_deprecated(entity: Entity) -> bool:

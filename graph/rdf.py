@@ -1,6 +1,8 @@
 """Parsing RDF files. The parser is lenient, because published dumps hold IRIs such as …/555%."""
 
+import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from io import RawIOBase
 from pathlib import Path
 from typing import Any
@@ -23,6 +25,19 @@ FORMATS = {
     **dict.fromkeys((".rdf", ".owl", ".xml", ".rdfs", ".skos"), RdfFormat.RDF_XML),
 }
 
+# Where a file gives no base, its ids must still not depend on where it is kept.
+_BASE = "file:///graph"
+_LONG_QUOTES = ('"""', "'''")
+# As much of a line of Turtle as leaves no string or IRI open.
+_CLOSED = re.compile(
+    r"""(?:[^"'<#\\]++|\\.|<<|<[^<>]*+>|#.*"""
+    + "".join(
+        rf"|{q * 3}(?:[^{q}\\]++|\\.|{q}(?!{q * 2}))*+{q * 3}|{q}(?!{q * 2})(?:[^{q}\\]++|\\.)*+{q}"
+        for q in "\"'"
+    )
+    + ")*+"
+)
+
 Malformed = Callable[[int, str], None]
 """Is told a line and its fault, and raises an error unless the line may be skipped."""
 
@@ -40,38 +55,55 @@ def _read_by_line(_: Path, lines: Iterator[str], kind: RdfFormat, malformed: Mal
         return list(pyoxigraph.parse(text.replace("\r", r"\r"), kind, lenient=True))
 
     for batch in batched(enumerate(lines, start=1), 1000):
-        try:
-            yield from parse("\n".join(line for _, line in batch))
-        except SyntaxError:
-            for number, line in batch:
-                try:
-                    yield from parse(line)
-                except SyntaxError as error:
-                    cause = "its statements end in CR alone" if ".\r" in line else _cause(error)
-                    malformed(number, f"this is not {kind.name} ({cause})")
+        with suppress(SyntaxError):
+            quads = parse("\n".join(line for _, line in batch))
+            # The parser lets a string or an IRI that is not closed run on into the next line.
+            if len(quads) == sum(line.lstrip()[:1] not in "#" for _, line in batch):
+                yield from quads
+                continue
+        for number, line in batch:
+            try:
+                yield from parse(line)
+            except SyntaxError as error:
+                cause = "its statements end in CR alone" if ".\r" in line else _cause(error)
+                malformed(number, f"this is not {kind.name} ({cause})")
 
 
 def _read_turtle(path: Path, lines: Iterator[str], kind: RdfFormat, malformed: Malformed) -> Iterator[Quad]:
-    stream: Any = _Utf8Stream(f"{line}\n" for line in lines)
-    parser, faulty = pyoxigraph.parse(stream, kind, lenient=True), None
+    unclosed: set[int] = set()
+    stream: Any = _Utf8Stream(f"{line}\n" for line in _spoil_unclosed(lines, unclosed))
+    parser, faulty = pyoxigraph.parse(stream, kind, base_iri=_BASE, lenient=True), None
     while True:
         try:
             yield from parser
             return
         except SyntaxError as error:  # The parser goes on from the end of the statement.
             if error.lineno != faulty:
-                malformed(faulty := error.lineno or 0, f"this is not {kind.name} ({_cause(error)})")
+                cause = "a quote or an IRI is not closed" if error.lineno in unclosed else _cause(error)
+                malformed(faulty := error.lineno or 0, f"this is not {kind.name} ({cause})")
         except MemoryError:
             raise ExonymError(
                 f"{path} has a text that is not closed, or is over {LONGEST_LINE:,} characters long."
             ) from None
 
 
+def _spoil_unclosed(lines: Iterator[str], unclosed: set[int]) -> Iterator[str]:
+    """Put a plain error in place of each line that would run on into the next, and note its number."""
+    opened = ""
+    for number, line in enumerate(lines, start=1):
+        rest = _CLOSED.sub("", opened + line, count=1)
+        opened = rest[:3] if rest.startswith(_LONG_QUOTES) else ""
+        if rest and not opened:
+            unclosed.add(number)
+            yield "@spoilt ." if line.rstrip().endswith(".") else "@spoilt"
+        else:
+            yield line
+
+
 def _read_xml(path: Path) -> Iterator[Quad]:
     stream: Any = _Utf8Stream(_plain_xml(path))
     try:
-        # Where the file gives no base, its ids must still not depend on where it is kept.
-        yield from pyoxigraph.parse(stream, RdfFormat.RDF_XML, base_iri="file:///graph", lenient=True)
+        yield from pyoxigraph.parse(stream, RdfFormat.RDF_XML, base_iri=_BASE, lenient=True)
     except SyntaxError as error:
         raise ExonymError(f"{path}: this is XML, but not RDF/XML ({error.msg}).") from error
 

@@ -20,8 +20,8 @@ def with_chosen_predicates(
     statements: Iterable[Statement], settings: GraphSettings, step: Step
 ) -> Iterator[Statement]:
     """What names an entity, or says that it is none, stays whatever is chosen."""
-    naming = (*settings.name_predicates, *settings.alias_predicates, *terms.LABEL_NODES, terms.LABEL_TEXT)
-    wanted = (*settings.predicates, *naming, SAME_AS, terms.REDIRECT, terms.DEPRECATED)
+    naming = (*settings.label_predicates, *terms.LABEL_NODES, terms.LABEL_TEXT)
+    wanted = (*settings.predicates, *naming, SAME_AS, terms.REDIRECT, terms.DISAMBIGUATES, terms.DEPRECATED)
     is_wanted = cache(lambda predicate: predicate_rank(predicate, wanted) is not None)
     for statement in statements:
         if is_wanted(statement.predicate) or statement.object in terms.UNPAIRED_TYPES:
@@ -69,7 +69,7 @@ def _names(
     statements: Iterable[Statement], language: str, settings: GraphSettings, labelled: dict[str, str]
 ) -> Iterator[tuple[str, str]]:
     """Yield ids, each with all that may be its name. Fill in whose each SKOS-XL label node is."""
-    labels, last = (*settings.name_predicates, *settings.alias_predicates, terms.LABEL_TEXT), ""
+    labels, last = (*settings.label_predicates, terms.LABEL_TEXT), ""
     for subject, predicate, value, tag in statements:
         titles = [(subject, spelt_title(subject))] * (subject != last)
         last = subject

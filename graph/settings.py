@@ -1,11 +1,12 @@
 """Settings for reading and embedding graphs."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 from ..core.checks import require_positive
 from ..core.fingerprints import OPTIONAL
-from .vocabularies import RDFS, SKOS
+from .vocabularies import EXACT_SYNONYM, RDFS, SKOS
 
 EmbeddingModel = Literal["TransE", "TransH", "TransR", "TransD"]
 
@@ -26,6 +27,10 @@ class GraphSettings:
     """The only ones to keep, besides names. By default, all."""
     hops: int | None = field(default=None, metadata=OPTIONAL)
     """Keep only the entities within so many edges of one that the corpus mentions."""
+
+    @cached_property
+    def label_predicates(self) -> tuple[str, ...]:
+        return *self.name_predicates, *self.alias_predicates, EXACT_SYNONYM
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Streaming the statements of a graph file."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
@@ -18,10 +19,11 @@ from .settings import GraphSettings
 from .vocabularies import is_address, is_blank
 
 _HEADINGS = {
-    "subject": "subject head head_id source source_id from subj s h entity1 node1",
-    "predicate": "predicate relation relationship property pred rel p r label type",
-    "object": "object tail tail_id target target_id to obj value o t entity2 node2",
+    "subject": "subject head head_id source source_id from subj s h entity1 node1 start src entity",
+    "predicate": "predicate relation relationship property pred rel p r label type attribute edge",
+    "object": "object tail tail_id target target_id to obj value o t entity2 node2 end dst",
 }
+_TAGGED = re.compile(r"""(["'])(.*)\1@([a-z]{2,3}(?:-\w+)*)""")
 _COLUMNS = {column: headings.split() for column, headings in _HEADINGS.items()}
 _SKIP = "Mend it, or set `skip_malformed = true` under [graphs]."
 
@@ -54,20 +56,24 @@ def _malformed(path: Path, settings: GraphSettings, step: Step, line: int, fault
 
 
 def _read_rows(path: Path, settings: GraphSettings, step: Step) -> Iterator[Statement]:
-    literal = (*settings.name_predicates, *settings.alias_predicates, *settings.literal_relations)
+    literal = (*settings.label_predicates, *settings.literal_relations)
     languages: dict[str, str | None] = {}
     for row in read_table(path, Layout(_COLUMNS, tuple(_COLUMNS)), settings.encoding, step):
         if row.fault:
             _malformed(path, settings, step, row.line, row.fault)
             continue
         subject, predicate, value = (row.cells[column] for column in _COLUMNS)
-        if predicate.startswith("<http"):
+        if predicate.startswith("<http") or all(t[0] + t[-1] == "<>" for t in (subject, predicate)):
             raise ExonymError(
-                f"{path}, line {row.line}: these are RDF terms. Save the graph as N-Triples (.nt)."
+                f"{path}, line {row.line}: these are RDF terms. Remove their angle brackets, "
+                "or save the graph as N-Triples (.nt) or Turtle (.ttl)."
             )
         if predicate not in languages:
             languages[predicate] = None if predicate_rank(predicate, literal) is None else ""
-        yield Statement(subject, predicate, value, languages[predicate])
+        if "@" in value and (tagged := _TAGGED.fullmatch(value)):
+            yield Statement(subject, predicate, tagged[2], tagged[3].lower())
+        else:
+            yield Statement(subject, predicate, value, languages[predicate])
 
 
 def _from_quads(quads: Iterable[Quad], step: Step) -> Iterator[Statement]:

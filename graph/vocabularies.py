@@ -6,8 +6,10 @@ RDF, RDFS = "http://www.w3.org/1999/02/22-rdf-syntax-ns#", "http://www.w3.org/20
 OWL, SKOS = "http://www.w3.org/2002/07/owl#", "http://www.w3.org/2004/02/skos/core#"
 SKOS_XL = "http://www.w3.org/2008/05/skos-xl#"
 
-TYPE, DEPRECATED = f"{RDF}type", f"{OWL}deprecated"
+TYPE, DEPRECATED, ONTOLOGY = f"{RDF}type", f"{OWL}deprecated", f"{OWL}Ontology"
 REDIRECT = "http://dbpedia.org/ontology/wikiPageRedirects"
+DISAMBIGUATES = "http://dbpedia.org/ontology/wikiPageDisambiguates"
+EXACT_SYNONYM = "http://www.geneontology.org/formats/oboInOwl#hasExactSynonym"
 LABEL_NODES = (f"{SKOS_XL}prefLabel", f"{SKOS_XL}altLabel", f"{SKOS_XL}hiddenLabel")
 LABEL_TEXT = f"{SKOS_XL}literalForm"
 
@@ -27,8 +29,10 @@ is_schema_term = re.compile(
     r"w3\.org/(1999/02/22-rdf-syntax-ns|2000/01/rdf-schema|2001/XMLSchema|2002/07/owl|2004/02/skos|2008/05/skos-xl)"
     r"|dbpedia\.org/(ontology|datatype)/|schema\.org/|xmlns\.com/foaf/|purl\.org/dc/|wikiba\.se/ontology"
     r"|geneontology\.org/formats/oboInOwl|ontologydesignpatterns\.org/ont/"
-    r"|wikidata\.org/(prop/|entity/P\d|wiki/Special:))"
+    r"|wikidata\.org/(prop/|entity/P\d|wiki/Special:)"
+    r"|([a-z-]+\.)?dbpedia\.org/resource/((Category|File|Template):|.+__\d+$))"
 ).match
+"""The last kind is Wikipedia's own pages, and the nameless parts of an infobox."""
 
 _KNOWLEDGE_BASE = re.compile(r"https?://(?:[a-z-]+\.)?(dbpedia\.org/resource|wikidata\.org/entity)/")
 

@@ -68,7 +68,7 @@ def _probability(cell: str, where: str) -> float:
 def stated_pairs(source: Graph, target: Graph) -> list[Seed]:
     """Return the pairs that the graphs state themselves: by a shared IRI, or by `owl:sameAs`.
 
-    A plain key is not shared just by being in both, since two tables may each number their rows from 1.
+    A plain key or a relative IRI is not shared just by being in both: two files may each count from 1.
     """
     identities = [_identities(graph) for graph in (source, target)]
     shared = identities[0].keys() & identities[1].keys()
@@ -85,7 +85,7 @@ def _same_as(graph: Graph) -> list[tuple[int, str]]:
 def _identities(graph: Graph) -> dict[str, list[int]]:
     identities: dict[str, list[int]] = {}
     for number, iri in (*enumerate(graph.index), *_same_as(graph)):
-        if "://" in iri or iri.startswith("urn:"):
+        if ("://" in iri or iri.startswith("urn:")) and not iri.startswith("file:"):
             identities.setdefault(iri, []).append(number)
     return identities
 

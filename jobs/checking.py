@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..core.errors import ExonymError
-from ..core.graphs import build_graph
+from ..core.graphs import Graph, build_graph
 from ..core.progress import Step
 from ..corpus.mentions import MentionFinder
 from ..corpus.names import NameIndex, index_names
 from ..corpus.parallel import read_pairs
 from ..graph.contents import entities_of
 from ..graph.curation import curate
+from ..graph.predicates import predicate_rank
 from ..induction.seeds import read_seeds, stated_pairs
 from .benchmarks import read_names_set
 from .graph_files import GraphReader
@@ -47,6 +48,8 @@ def check(workspace: Workspace) -> dict[str, Any]:
         with findings.of("names set") as counts:
             counts["lines"] = len(read_names_set(workspace, workspace.paths(config.corpus.names)).sources)
     if source and target:
+        for entry in _unmatched(config.graphs.predicates, (source.graph, target.graph)):
+            workspace.progress.warn(f"`predicates` lists {entry!r}, which no entity has. Check its spelling.")
         with findings.of("seeds") as counts:
             counts["stated by the graphs"] = len(stated_pairs(source.graph, target.graph))
             if config.seeds.file:
@@ -88,7 +91,17 @@ def _check_graph(
         workspace.progress.warn(
             f"No {language} entity has a name. Add a file of its labels, or set `name_predicates`."
         )
+    if not len(graph.triples):
+        workspace.progress.warn(f"The {language} graph has no triples, so only its names can pair it.")
     return index_names(graph)
+
+
+def _unmatched(chosen: Sequence[str], graphs: Sequence[Graph]) -> list[str]:
+    kept = {relation for graph in graphs for relation in graph.relations}
+    kept |= {predicate for graph in graphs for entity in graph.entities for predicate, _ in entity.literals}
+    return [
+        entry for entry in chosen if all(predicate_rank(predicate, (entry,)) is None for predicate in kept)
+    ]
 
 
 def _check_corpus(

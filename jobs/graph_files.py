@@ -70,4 +70,9 @@ class GraphReader:
 
             near = neighbourhood(read, language, self._settings, mentioned)
             step.count("entities", len(near))
+        if not near:
+            raise ExonymError(
+                f"The corpus mentions no entity of the {language} graph, so `hops` would keep nothing. "
+                "Check the order of the languages and that the graph has its labels, or remove `hops`."
+            )
         return near

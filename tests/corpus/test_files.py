@@ -77,6 +77,7 @@ def test_a_corpus_table_is_read_by_its_language_headings(tmp_path):
             [['"Heroes"', "Bowie"], ["Bath, Maine", 'a "b"']],
         ),
         ("t.csv", "\ufeffMy list;\r\n;\r\n RIGHT ;Left\r\nb, c ; a\r\n;\r\n", [["a", "b, c"]]),
+        ("t.csv", '"a" , "b "" , c" \n', [["a", 'b " , c']]),
         ("t.csv", 'a, "b; c"\nd\re,"f\ng"\n', [["a", "b; c"], ["d\re", "f\ng"]]),
     ],
 )
@@ -120,3 +121,44 @@ def test_blank_lines_at_the_end_of_one_side_are_no_mismatch(tmp_path):
 def test_a_csv_that_is_named_tsv_is_told_so(tmp_path):
     with pytest.raises(ExonymError, match=r"has no tab.*name it \.csv"):
         corpus(tmp_path, "en,de\na,b\n", suffix=".tsv")
+
+
+@pytest.mark.parametrize("suffix", [".gz", ".bz2", ".xz", ".zst"])
+@pytest.mark.parametrize("start", [4, 12, 200])
+def test_a_damaged_archive_is_refused(tmp_path, suffix, start):
+    write_lines(path := tmp_path / f"text{suffix}", map(str, range(5000)))
+    path.write_bytes(path.read_bytes()[:start] + b"\xff" * 500)
+    with pytest.raises(ExonymError, match=r"cannot be read|not utf-8 text"):
+        list(read_lines(path))
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "cp1251", "gbk"])
+def test_a_file_marked_as_utf8_is_not_garbled_by_another_setting(tmp_path, encoding):
+    (tmp_path / "text").write_text("Köln", "utf-8-sig")
+    with pytest.raises(ExonymError, match=f"mark of UTF-8, but `encoding` is {encoding}"):
+        list(read_lines(tmp_path / "text", encoding))
+
+
+@pytest.mark.parametrize("suffix", [".tsv", ".csv", ".tmx"])
+def test_two_corpora_are_not_taken_for_two_sides(tmp_path, suffix):
+    with pytest.raises(ExonymError, match="Join your corpora"):
+        corpus(tmp_path, "a\tb\n", "c\td\n", suffix=suffix)
+
+
+@pytest.mark.parametrize(
+    "header", ["German (Germany),English (US)", "de_text,en_text", "Translation,Source", "Target Segment,src"]
+)
+def test_headings_as_other_tools_write_them(tmp_path, header):
+    assert corpus(tmp_path, f"{header}\nKöln,Cologne\n", suffix=".csv")[0] == [(2, "Cologne", "Köln")]
+
+
+def test_a_header_with_one_unknown_heading_is_not_data(tmp_path):
+    with pytest.raises(ExonymError, match=r"line 1: this looks like a header, but no cell .* `target`"):
+        corpus(tmp_path, "Übersetzung,English\nKöln,Cologne\n", suffix=".csv")
+
+
+def test_a_row_that_looks_like_a_header_costs_no_rows_above_it(tmp_path):
+    rows = "Home\tStart\nEnglish\tDeutsch\n"
+    with pytest.raises(ExonymError, match="line 2 looks like a header, but line 1 looks like data"):
+        corpus(tmp_path, rows, suffix=".tsv")
+    assert len(corpus(tmp_path, f"source\ttarget\n{rows}", suffix=".tsv")[0]) == 2

@@ -35,6 +35,7 @@ def test_a_language_matches_in_any_case_and_region(read, encoding):
     [
         ('Visit <g id="1">Köln</g><ph>&lt;br/&gt;</ph> today', "Visit Köln today"),
         ('<bpt i="1">&lt;b&gt;</bpt>A &amp; <hi>B</hi><ept i="1">&lt;/b&gt;</ept>', "A & B"),
+        ('Visit<ph>&lt;br/&gt;</ph>B<ph>&lt;b&gt;</ph>onn<ph type="lb"/>now', "Visit Bonn now"),
         ("\n   two\n   lines <x/> <![CDATA[<3]]>\n", "two lines <3"),
     ],
 )
@@ -45,6 +46,14 @@ def test_a_segment_keeps_its_words_and_loses_its_codes(read, segment, text):
 def test_two_varieties_of_one_language_stay_apart(read):
     units = unit(("zh-TW", "軟體"), ("zh-CN", "软件")), unit(("zh-TW", "滑鼠"))
     assert read(*units, languages=("zh-CN", "zh-TW"))[0] == [("软件", "軟體")]
+
+
+@pytest.mark.parametrize(
+    ("language", "texts"), [("zh-CN", ["软件"]), ("zh-HK", ["軟體", "滑鼠"]), ("zh", ["软件", "滑鼠"])]
+)
+def test_a_region_gets_its_own_script(read, language, texts):
+    units = unit(("en", "a"), ("zh-Hant", "軟體"), ("zh-Hans", "软件")), unit(("en", "b"), ("zh-TW", "滑鼠"))
+    assert [target for _, target in read(*units, languages=("en", language))[0]] == texts
 
 
 def test_the_cause_of_an_unusable_memory_is_named(read):

@@ -14,10 +14,10 @@ GOOD = "<http://x.org/a> <http://x.org/r> <http://x.org/b> ."
 
 @pytest.fixture
 def read(tmp_path):
-    def read(name, *lines, **options):
+    def read(name, *lines, language="en-GB", **options):
         write_lines(tmp_path / name, lines)
         settings, step = GraphSettings(**options), Step("")
-        contents = read_contents(tmp_path / name, "en-GB", settings, step)
+        contents = read_contents(tmp_path / name, language, settings, step)
         entities = {entity.id: entity for entity in entities_of([contents], settings)}
         return entities, contents.edges, step.counts
 
@@ -117,3 +117,55 @@ def test_the_closest_variety_of_the_language_gives_the_name(read):
 def test_a_tables_codes_are_no_names_even_when_its_values_outnumber_them(read):
     entities, _, _ = read("g.tsv", "Q64\tin\tGermany", "Q90\tin\tFrance", "Q64\ttype\tcity")
     assert {entity.name for entity in entities.values()} == {"", "Germany", "France", "city"}
+
+
+@pytest.mark.parametrize(("language", "name"), [("zh-CN", "软件"), ("zh-TW", "軟體"), ("zh-SG", "软件")])
+def test_a_label_in_the_regions_script_gives_the_name(read, language, name):
+    labels = {"zh-hans": "软件", "zh-hant": "軟體", "zh": "軟件", "zh-hk": "軟件"}
+    lines = (f'<http://x.org/Q1> {LABEL} "{text}"@{tag} .' for tag, text in labels.items())
+    assert read("g.nt", *lines, language=language)[0]["http://x.org/Q1"].name == name
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ("source,target,relation_type", "a,b,r"),
+        (":START_ID(City),:END_ID,:TYPE", "a,b,r"),
+        ("object_id,predicate_id,subject_id", "b,r,a"),
+        ("Entity,Attribute,Value", "a,r,b"),
+    ],
+)
+def test_headings_as_other_tools_write_them(read, rows):
+    assert read("g.csv", *rows)[1] == {("a", "r", "b")}
+
+
+def test_an_edge_list_with_an_unknown_heading_is_not_read_in_the_wrong_order(read):
+    with pytest.raises(ExonymError, match="no cell is known to mean `predicate`"):
+        read("g.csv", "source,target,kind", "a,b,r")
+
+
+def test_rdf_terms_in_a_table_are_not_names(read):
+    entities, _, _ = read("g.tsv", 'Q1\tlabel\t"Cologne"@en', "Q1\tlabel\t'Köln'@de")
+    assert entities["Q1"].names == ("Cologne",)
+    with pytest.raises(ExonymError, match="these are RDF terms"):
+        read("g.tsv", "<Bonn>\t<in>\t<Germany>")
+
+
+@pytest.mark.parametrize("name", ["g.nt", "g.ttl"])
+@pytest.mark.parametrize("end", ['"open .', "<http://x.org/open ."])
+def test_what_is_not_closed_does_not_swallow_the_next_line(read, name, end):
+    lines = f"<http://x.org/a> {LABEL} {end}", GOOD, f'<http://x.org/a> {LABEL} "A" .'
+    with pytest.raises(ExonymError, match="line 1: "):
+        read(name, *lines)
+    entities, edges, counts = read(name, *lines, skip_malformed=True)
+    assert ([e.name for e in entities.values()], len(edges)) == (["A", "b"], 1)
+    assert counts == {"malformed lines skipped": 1}
+
+
+def test_turtle_with_relative_ids_long_strings_and_comments(read):
+    lines = "@prefix : <#> . # Bob's <", ':Bonn :in <Germany>; :note """"a" <', '\'b\\"""", \'c"\'.'
+    entities, _, _ = read("g.ttl", *lines)
+    assert {e.name: [value for _, value in e.literals] for e in entities.values()} == {
+        "Bonn": ['"a" <\n\'b"', 'c"'],
+        "Germany": [],
+    }

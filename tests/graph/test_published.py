@@ -18,16 +18,20 @@ PREFIXES = {
     "dbo": "http://dbpedia.org/ontology/",
     "wd": "http://www.wikidata.org/entity/",
     "wdt": "http://www.wikidata.org/prop/direct/",
+    "obo": "http://www.geneontology.org/formats/oboInOwl#",
     "x": "http://x.org/",
 }
 
 ONTOLOGY = f"""<?xml version="1.0"?>
 <!DOCTYPE rdf:RDF [<!ENTITY x "http://x.org/">]>
 <rdf:RDF {" ".join(f'xmlns:{prefix}="{iri}"' for prefix, iri in PREFIXES.items())} xml:base="&x;">
-  <owl:Ontology rdf:about="drugs"><rdfs:label>Drugs</rdfs:label></owl:Ontology>
+  <owl:Ontology rdf:about="drugs"><rdfs:label>Drugs</rdfs:label>
+    <owl:imports rdf:resource="http://y.org/base.owl"/><rdfs:seeAlso rdf:resource="D_01"/>
+  </owl:Ontology>
   <owl:ObjectProperty rdf:about="&x;treats"><rdfs:label>treats</rdfs:label></owl:ObjectProperty>
   <owl:Class rdf:about="&x;D_01">
     <rdfs:label xml:lang="en">aspirin</rdfs:label><rdfs:label xml:lang="fr">aspirine</rdfs:label>
+    <obo:hasExactSynonym>ASA</obo:hasExactSynonym>
     <rdfs:subClassOf rdf:resource="&x;D_02"/>
     <rdfs:subClassOf>
       <owl:Restriction><owl:onProperty rdf:resource="&x;treats"/></owl:Restriction>
@@ -90,7 +94,7 @@ def load(tmp_path, shared_servers):
 
 def test_an_ontology_gives_its_concepts_and_not_its_schema(load):
     names, edges = load({"drugs.owl.gz": [ONTOLOGY]})
-    assert (names, edges) == ({("aspirin",), ("drug & cure", "medicine")}, {("aspirin", "drug & cure")})
+    assert (names, edges) == ({("aspirin", "ASA"), ("drug & cure", "medicine")}, {("aspirin", "drug & cure")})
 
 
 def test_dbpedias_redirects_are_aliases_whichever_file_holds_them(load):
@@ -98,6 +102,9 @@ def test_dbpedias_redirects_are_aliases_whichever_file_holds_them(load):
         "objects.ttl.bz2": triples(
             "dbr:Heinrich_Böll dbo:birthPlace dbr:Koeln",
             "dbr:Cologne rdf:type dbo:City",
+            "dbr:Cologne dbo:wikiPageWikiLink dbr:Category:Rhine",
+            "dbr:Heinrich_Böll dbo:careerStation dbr:Heinrich_Böll__1",
+            "dbr:Cologne_(disambiguation) dbo:wikiPageDisambiguates dbr:Cologne",
             "dbr:Cologne dbo:wikiPageExternalLink <https://example.org/home>",
         ),
         "labels.nq.zst": triples('dbr:Cologne rdfs:label "Cologne"@en', graph="<http://x.org/page>"),

@@ -40,3 +40,27 @@ def test_a_corpus_the_wrong_way_round_is_noticed(tmp_path, cities):
     (tmp_path / "train.de").rename(tmp_path / "train.x")
     (problem,) = Project(tmp_path).check()["problems"]
     assert "in the order en, de" in problem
+
+
+def add_to_graphs(folder, setting):
+    config = folder / "exonym.toml"
+    config.write_text(config.read_text().replace("[graphs]", f"[graphs]\n{setting}"))
+
+
+def test_a_mistyped_predicate_is_pointed_out(tmp_path, cities, capsys):
+    cities(tmp_path)
+    add_to_graphs(tmp_path, 'predicates = ["contry"]')
+    for language in ("en", "de"):
+        (tmp_path / f"{language}.tsv").write_text("a\tcountry\tb\na\tlabel\tBonn\n")
+    main(["-C", str(tmp_path), "check"])
+    said = " ".join(capsys.readouterr().err.split())
+    assert "lists 'contry', which no entity has" in said
+    assert "The en graph has no triples" in said
+
+
+def test_hops_from_no_mention_names_its_cause(tmp_path, cities):
+    cities(tmp_path)
+    add_to_graphs(tmp_path, "hops = 1")
+    (tmp_path / "en.tsv").write_text("Xanadu\tnear\tAlph\n")
+    (problem,) = Project(tmp_path).check()["problems"]
+    assert "mentions no entity of the en graph" in problem
