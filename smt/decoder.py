@@ -11,21 +11,33 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from .features import DISCONTINUOUS, DISTORTION, LANGUAGE_MODEL, MONOTONE, NEXT, OWN, PREVIOUS, SWAP
-from .ngrams import LanguageModel, opening, score_end, score_words
+from .features import (
+    CLASS_MODEL,
+    DISCONTINUOUS,
+    DISTORTION,
+    LANGUAGE_MODEL,
+    MONOTONE,
+    NEXT,
+    OWN,
+    PREVIOUS,
+    SWAP,
+)
+from .ngrams import ClassModel, LanguageModel, opening, score_classes, score_end, score_words
 from .options import Options
 
 HYPOTHESIS = np.dtype(
-    [("score", np.float64), ("outlook", np.float64), ("language", np.float64), ("beyond", np.int64)]
-    + [(name, np.int32) for name in ("gap", "start", "stop", "history", "option", "parent", "state")]
+    [(name, np.float64) for name in ("score", "outlook", "language", "classes")]
+    + [("beyond", np.int64)]
+    + [(name, np.int32) for name in ("gap", "start", "stop", "option", "parent", "state")]
+    + [(name, np.int32) for name in ("history", "class_history")]
 )
 """Its coverage is the first `gap`, and a bit for each word from there in `beyond`. Its last phrase is
-`option`, from `start` to `stop`, for which the language model gave `language`. Hypotheses of one `state`
-are recombined."""
+`option`, from `start` to `stop`, for which the two n-gram models gave `language` and `classes`. Hypotheses
+of one `state` are recombined."""
 Hypotheses: TypeAlias = Any
 """An array of those, whose fields compiled code reads as attributes."""
 
-_TRIED = 4  # Extensions scored for each place in a stack.
+_TRIED = 2  # Extensions scored for each place in a stack.
 _BITS = 62
 _MIX = 0x2545F4914F6CDD1D
 
@@ -35,6 +47,7 @@ class Search(NamedTuple):
     estimates: NDArray[np.float64]
     """The options are in order of span, and then of these."""
     language: LanguageModel
+    classes: ClassModel
     weights: NDArray[np.float64]
     stack: int
     distortion_limit: int
@@ -43,7 +56,7 @@ class Search(NamedTuple):
 @njit(cache=True, nogil=True)
 def decode(search: Search, begin: int, end: int) -> tuple[Hypotheses, int]:
     """Translate the source words from `begin` to `end`. Return every hypothesis, and the best whole one."""
-    options, estimates, model, weights, size, limit = search
+    options, estimates, model, classes, weights, size, limit = search
     length, features, words = end - begin, options.features, options.words
     grid, future = _lay_out(options, estimates, begin, end)
     longest = (np.nonzero(grid[:, :, 1])[1]).max()
@@ -51,6 +64,7 @@ def decode(search: Search, begin: int, end: int) -> tuple[Hypotheses, int]:
     root, made = found[0], 1
     root.score, root.beyond, root.gap, root.start, root.stop = 0, 0, 0, -1, 0
     root.history, root.option, root.parent, root.state = opening(model), -1, -1, 0
+    root.class_history = opening(classes.language)
     stacks = [np.zeros(1, np.int64)]
     for covered in range(1, length + 1):
         queue: list[Any] = [(0.0, 0, 0)][:0]  # Numba must see what a list will hold.
@@ -78,6 +92,7 @@ def decode(search: Search, begin: int, end: int) -> tuple[Hypotheses, int]:
             new.gap, new.beyond = _cover(old, start, width)
             phrase = words[options.firsts[option] : options.lasts[option]]
             new.language, new.history = score_words(model, old.history, phrase)
+            new.classes, new.class_history = score_classes(classes, old.class_history, phrase)
             new.score = old.score + _leaving(old, start, width, features, weights)
             for feature in range(len(OWN)):
                 if OWN[feature] or feature == PREVIOUS + orientation(old.start, old.stop, start, new.stop):
@@ -87,9 +102,10 @@ def decode(search: Search, begin: int, end: int) -> tuple[Hypotheses, int]:
                 state = _state(new, features)
             else:
                 new.language += score_end(model, new.history)
+                new.classes += score_end(classes.language, new.class_history)
                 closing = NEXT + orientation(start, new.stop, length, length + 1)
                 new.score += weights[closing] * features[option, closing]
-            new.score += weights[LANGUAGE_MODEL] * new.language
+            new.score += weights[LANGUAGE_MODEL] * new.language + weights[CLASS_MODEL] * new.classes
             new.outlook = new.score + _ahead(future, weights, new.gap, new.beyond, new.stop)
 
             new.state = made
@@ -168,7 +184,7 @@ def _ahead(future: NDArray, weights: NDArray, gap: int, beyond: int, stop: int) 
 @njit(forceinline=True)
 def _state(new: np.record, features: NDArray) -> int:
     """Hash all that the rest of the search depends on."""
-    state = (new.beyond * _MIX + new.history) * _MIX + new.gap
+    state = ((new.beyond * _MIX + new.history) * _MIX + new.class_history) * _MIX + new.gap
     # The start matters only if the word before it is still there to swap with.
     swaps = new.start > new.gap and not new.beyond >> (new.start - 1 - new.gap) & 1
     state = (state * _MIX + new.stop) * _MIX + new.start * swaps

@@ -39,7 +39,13 @@ class PhraseEngine:
         settings = self._model.settings
         options, estimates = menu.ranked(self._weights, settings.translations)
         search = Search(
-            options, estimates, self._model.language, self._weights, self._stack, settings.distortion_limit
+            options,
+            estimates,
+            self._model.language,
+            self._model.classes,
+            self._weights,
+            self._stack,
+            settings.distortion_limit,
         )
 
         def translate(span: tuple[int, int]) -> Translations:

@@ -13,6 +13,7 @@ STARTING_WEIGHTS = {
     "lexical_target_given_source": 0.2,
     **{f"{side}_{orientation}": 0.3 for side in ("previous", "next") for orientation in ORIENTATIONS},
     "language_model": 0.5,
+    "class_model": 0.2,
     "distortion": 0.3,
     "words": 1.0,
     "phrases": 0.2,
@@ -23,7 +24,9 @@ STARTING_WEIGHTS = {
 }
 FEATURES = len(STARTING_WEIGHTS)
 PREVIOUS, NEXT, TABLE_FEATURES = 4, 7, 10
-LANGUAGE_MODEL, DISTORTION, WORDS, PHRASES, UNKNOWN, NAMES, PARAPHRASE = range(TABLE_FEATURES, FEATURES - 1)
+LANGUAGE_MODEL, CLASS_MODEL, DISTORTION, WORDS, PHRASES, UNKNOWN, NAMES, PARAPHRASE = range(
+    TABLE_FEATURES, FEATURES - 1
+)
 
 OWN = np.isin(np.arange(FEATURES), range(PREVIOUS, DISTORTION + 1), invert=True)
 """The features that an option has wherever it stands."""

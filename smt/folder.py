@@ -19,7 +19,7 @@ from .engine import STACK, PhraseEngine
 from .features import STARTING_WEIGHTS
 from .lexical import Droppable
 from .model import PhraseModel, Target
-from .ngrams import LanguageModel
+from .ngrams import ClassModel, LanguageModel
 from .paraphrases import ParaphraseTable
 from .settings import PhraseSettings
 from .table import PhraseTable
@@ -30,9 +30,10 @@ _TARGET_FILE = "target.json"
 _TABLE = [f"phrase-{column}.npy" for column in PhraseTable._fields]
 _PARAPHRASES = [f"paraphrase-{column}.npy" for column in ParaphraseTable._fields]
 _LANGUAGE = ["ngrams.npy", "ngram-histories.npy"]
+_CLASSES = ["classes.npy", "class-ngrams.npy", "class-histories.npy"]
 _TEXT_FILE = "target-text.npy"
 _DROPPABLE_FILE = "droppable.json"
-_SHARED = [_TARGET_FILE, _TEXT_FILE, _DROPPABLE_FILE, *_TABLE, *_LANGUAGE]
+_SHARED = [_TARGET_FILE, _TEXT_FILE, _DROPPABLE_FILE, *_TABLE, *_LANGUAGE, *_CLASSES]
 _FILES = [*_SHARED, *_PARAPHRASES]
 
 
@@ -48,6 +49,10 @@ def write_target(folder: Path, target: Target, text: NDArray[np.int32], language
     folder.mkdir(parents=True, exist_ok=True)
     (folder / _TARGET_FILE).write_bytes(TypeAdapter(Target).dump_json(target))
     _write_columns(folder, [_TEXT_FILE, *_LANGUAGE], [(text, language.ngrams, language.histories)])
+
+
+def write_classes(folder: Path, model: ClassModel) -> None:
+    _write_columns(folder, _CLASSES, [(model.classes, model.language.ngrams, model.language.histories)])
 
 
 def write_table(folder: Path, shards: Iterable[PhraseTable]) -> int:
@@ -87,8 +92,12 @@ def read_files(folder: Path, settings: PhraseSettings) -> PhraseModel:
     target = _read_json(folder / _TARGET_FILE, Target)
     ngrams, histories = (_map(folder / name) for name in _LANGUAGE)
     language = LanguageModel(ngrams, histories, len(target.words))
+    of_words, ngrams, histories = (_map(folder / name) for name in _CLASSES)
+    classes = ClassModel(of_words, LanguageModel(ngrams, histories, int(of_words.max()) + 1))
     paraphrases = ParaphraseTable._make(_map(folder / name) for name in _PARAPHRASES)
-    return PhraseModel(settings, target, _map(folder / _TEXT_FILE), read_table(folder), language, paraphrases)
+    return PhraseModel(
+        settings, target, _map(folder / _TEXT_FILE), read_table(folder), language, classes, paraphrases
+    )
 
 
 def read_model(folder: Path, manifest: Manifest) -> tuple[PhraseModel, NDArray[np.float64]]:

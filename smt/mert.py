@@ -14,6 +14,7 @@ from .ragged import Indices, best_of_each
 Weights = NDArray[np.float64]
 
 _LEAST_GAIN = 0.005  # In BLEU, for another sweep.
+_LUCK = 1.0  # The BLEU by which peaks may differ and be as good.
 _OVERSHOOT = 0.01
 
 
@@ -32,7 +33,7 @@ def optimise(pool: Pool, start: Weights, restarts: int, random: np.random.Genera
     """Climb from `start` and from random points around it, and return weights with their BLEU.
 
     The highest peak is partly luck, so the weights are the mean of the better half (after Cettolo,
-    Bertoldi and Federico, 2011).
+    Bertoldi and Federico, 2011), without any that are far lower.
     """
     sentences = np.repeat(np.arange(len(pool.offsets) - 1), np.diff(pool.offsets))
     orders = np.array(
@@ -47,7 +48,8 @@ def optimise(pool: Pool, start: Weights, restarts: int, random: np.random.Genera
     start = scaled(start)
     points = [start, *(start + varied * random.normal(0, np.median(np.abs(start)), (restarts, len(start))))]
     peaks = sorted(thread_map(partial(_climb, pool, orders), points), key=lambda peak: -peak[1])
-    weights = scaled(np.mean([scaled(weights) for weights, _ in peaks[: 1 + restarts // 2]], axis=0))
+    high = [scaled(weights) for weights, height in peaks[: 1 + restarts // 2] if height > peaks[0][1] - _LUCK]
+    weights = scaled(np.mean(high, axis=0))
     firsts = best_of_each(sentences, weights @ pool.features, 1)
     return weights, bleu(pool.counts[firsts].sum(axis=0), pool.reference_words)
 

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from .ngrams import LanguageModel
+from .ngrams import ClassModel, LanguageModel
 from .paraphrases import ParaphraseTable
 from .settings import PhraseSettings
 from .table import PhraseTable
@@ -32,4 +32,5 @@ class PhraseModel:
     """The target side of the corpus, which the table points into."""
     table: PhraseTable
     language: LanguageModel
+    classes: ClassModel
     paraphrases: ParaphraseTable

@@ -8,7 +8,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from .decoder import Hypotheses, Search, decode, orientation
-from .features import DISTORTION, FEATURES, LANGUAGE_MODEL, NEXT, OWN, PREVIOUS
+from .features import CLASS_MODEL, DISTORTION, FEATURES, LANGUAGE_MODEL, NEXT, OWN, PREVIOUS
 from .options import Options
 from .ragged import Indices
 
@@ -78,6 +78,7 @@ def _add_features(total: NDArray, options: Options, found: Hypotheses, path: lis
             total[NEXT + turn] += options.features[old.option, NEXT + turn]
         total[DISTORTION] -= abs(new.start - old.stop)
         total[LANGUAGE_MODEL] += new.language
+        total[CLASS_MODEL] += new.classes
         old = new
     turn = orientation(old.start, old.stop, length, length + 1)
     total[NEXT + turn] += options.features[old.option, NEXT + turn]

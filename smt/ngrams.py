@@ -26,6 +26,12 @@ class LanguageModel(NamedTuple):
     vocabulary: int
 
 
+class ClassModel(NamedTuple):
+    classes: NDArray[np.int32]
+    """(vocabulary + 1,) each word's, and last that of any unknown word."""
+    language: LanguageModel
+
+
 @njit(forceinline=True)
 def slot_of(ngrams: NDArray, key: int) -> int:
     """Return where a key is, or the free place where it would be."""
@@ -54,6 +60,15 @@ def score_words(model: LanguageModel, history: int, words: NDArray[np.int32]) ->
     total = 0.0
     for word in words:
         score, history = score_word(model, history, min(word, model.vocabulary + UNKNOWN))
+        total += score
+    return total, history
+
+
+@njit(cache=True, nogil=True)
+def score_classes(model: ClassModel, history: int, words: NDArray[np.int32]) -> tuple[float, int]:
+    total = 0.0
+    for word in words:
+        score, history = score_word(model.language, history, model.classes[min(word, len(model.classes) - 1)])
         total += score
     return total, history
 

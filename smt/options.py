@@ -12,7 +12,7 @@ from ..core.annotation import Name
 from . import features as f
 from .keys import Keys, rows_of, span_keys
 from .model import PhraseModel
-from .ngrams import EMPTY, LanguageModel, score_words
+from .ngrams import EMPTY, ClassModel, LanguageModel, score_classes, score_words
 from .paraphrases import find_detours
 from .ragged import Indices, all_spans, best_of_each, offsets_of, spread
 from .sources import Sources
@@ -36,7 +36,7 @@ class Options(NamedTuple):
     stops: Indices
     """(options,) the span, as positions in `Sources`."""
     features: NDArray[np.float32]
-    """(options, features) with every orientation's score, and the language model's out of context."""
+    """(options, features) with every orientation's score, and the n-gram models' out of context."""
     firsts: Indices
     lasts: Indices
     """(options,) the translation is `words[first:last]`."""
@@ -60,7 +60,8 @@ class Menu:
         """Return each span's best options, span by span and best first, with their estimated scores."""
         options, features = self.options, self.options.features
         weighted = features * weights.astype(np.float32)
-        estimates = weighted[:, f.OWN].sum(axis=1, dtype=np.float64) + weighted[:, f.LANGUAGE_MODEL]
+        estimates = weighted[:, f.OWN].sum(axis=1, dtype=np.float64)
+        estimates += weighted[:, f.LANGUAGE_MODEL] + weighted[:, f.CLASS_MODEL]
         for side in (f.PREVIOUS, f.NEXT):
             estimates += weighted[:, side : side + 3].max(axis=1)
         spans = options.starts * (self.offsets[-1] + 1) + options.stops
@@ -92,7 +93,7 @@ def gather_options(model: PhraseModel, sources: Sources) -> Menu:
 
     features = options.features
     features[:, f.WORDS], features[:, f.PHRASES] = options.lasts - options.firsts, 1
-    features[:, f.LANGUAGE_MODEL] = _score_alone(model.language, options.words, options.firsts, options.lasts)
+    _score_alone(model.language, model.classes, options)
     return Menu(options, sources.offsets, list(new))
 
 
@@ -153,5 +154,8 @@ def _extend(options: Options, added: Sequence[tuple[int, int, int, list[int]]]) 
 
 
 @njit(cache=True, nogil=True)
-def _score_alone(model: LanguageModel, words: NDArray[np.int32], firsts: Indices, lasts: Indices) -> NDArray:
-    return np.array([score_words(model, EMPTY, words[firsts[n] : lasts[n]])[0] for n in range(len(firsts))])
+def _score_alone(language: LanguageModel, classes: ClassModel, options: Options) -> None:
+    for row, features in enumerate(options.features):
+        phrase = options.words[options.firsts[row] : options.lasts[row]]
+        features[f.LANGUAGE_MODEL] = score_words(language, EMPTY, phrase)[0]
+        features[f.CLASS_MODEL] = score_classes(classes, EMPTY, phrase)[0]

@@ -13,7 +13,7 @@ class PhraseSettings:
     longest: int = 7
     """The words of a phrase."""
     order: int = 5
-    """Of the language model."""
+    """Of the language model and the class model."""
     distortion_limit: int = 6
     translations: int = 20
     """How many the decoder tries for a phrase, and how many more through its paraphrases."""

@@ -12,6 +12,7 @@ from ..core.parallel import Map
 from ..core.progress import Progress, Step
 from . import folder as files
 from .bitext import Bitext, folded, link_words
+from .classes import estimate_class_model
 from .extraction import Extractor
 from .kneser_ney import estimate
 from .lexical import Droppable, lexical_weights
@@ -32,6 +33,8 @@ def build_tables(
         files.write_target(folder, Target(bitext.orthography, target.vocabulary), target.tokens, language)
         step.count("n-grams", int(np.sum(language.ngrams["key"] >= 0)))
         del language
+    with progress.step("Estimate the class model"):
+        files.write_classes(folder, estimate_class_model(target, settings.order))
     with progress.step("Align words for the phrase table") as step:
         links = link_words(bitext, cpus, map, step)
     with progress.step("Build the phrase table") as step:

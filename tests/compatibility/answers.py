@@ -16,6 +16,9 @@ def answers(project, folder):
         "exported model": list(Translator(folder / "model").translate(LINES)),
         "own model": list(project.translator().translate(LINES)),
     }
+    if (folder / "phrases").exists():
+        found["exported phrases"] = list(Translator(folder / "phrases").translate(LINES))
+        found["own phrases"] = list(project.translator(engine="phrase").translate(LINES))
     with tempfile.TemporaryDirectory() as scratch:
         for what, file in (
             ("pairs", "p.tsv"),

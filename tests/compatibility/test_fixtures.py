@@ -25,7 +25,7 @@ CREATE (a)-[r:$(edge.type)]->(b) SET r = edge.properties
 """
 
 
-@pytest.mark.parametrize("name", ["schema-2", "schema-3"])
+@pytest.mark.parametrize("name", ["schema-2", "schema-3", "schema-4"])
 def test_a_stored_project_opens_whole_and_goes_on(
     name, tmp_path, services, shared_servers, ray_started, recorder
 ):

@@ -39,6 +39,8 @@ with tempfile.TemporaryDirectory() as scratch:
         project.cypher("MATCH (n {project: $project, id: 'Milan'}) SET n.aliases = ['Milano']")
         project.train()
         project.export_model(folder / "model")
+        project.train(engine="phrase")
+        project.export_model(folder / "phrases", engine="phrase")
         (folder / "answers.json").write_text(json.dumps(answers(project, folder), ensure_ascii=False))
         graph = {"nodes": project.cypher(NODES), "edges": project.cypher(EDGES)}
         (folder / "neo4j.json").write_text(json.dumps(graph, ensure_ascii=False))

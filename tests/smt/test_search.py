@@ -11,7 +11,7 @@ from exonym.smt import features as f
 from exonym.smt.decoder import Search
 from exonym.smt.kneser_ney import estimate
 from exonym.smt.nbest import best_translations
-from exonym.smt.ngrams import opening, score_end, score_words
+from exonym.smt.ngrams import ClassModel, opening, score_end, score_words
 from exonym.smt.options import Menu, Options
 from exonym.smt.oracle import matched_characters
 
@@ -26,11 +26,16 @@ def derivations(options, length, limit, path=(), covered=frozenset()):
             yield from derivations(options, length, limit, (*path, option), covered | {*range(start, stop)})
 
 
-def describe(options, model, length, path):
+def describe(options, models, length, path):
     words = np.concatenate([options.words[options.firsts[option] : options.lasts[option]] for option in path])
     features = options.features[list(path)].sum(axis=0, dtype=float) * f.OWN
-    total, history = score_words(model, opening(model), words)
-    features[f.LANGUAGE_MODEL] = total + score_end(model, history)
+    language, (classes, coarse) = models
+    for feature, model, text in (
+        (f.LANGUAGE_MODEL, language, words),
+        (f.CLASS_MODEL, coarse, classes[np.minimum(words, len(classes) - 1)]),
+    ):
+        total, history = score_words(model, opening(model), text)
+        features[feature] = total + score_end(model, history)
     spans = [
         (-1, 0),
         *((options.starts[option], options.stops[option]) for option in path),
@@ -50,8 +55,10 @@ def describe(options, model, length, path):
 def test_the_decoder_finds_the_best_translations_in_order(seed):
     random = np.random.default_rng(seed)
     length, limit = int(random.integers(1, 6)), int(random.integers(0, 6))
-    model = estimate(number_words(random.integers(6, size=(30, 5)).tolist()), 3)
-    model.ngrams.flags.writeable = model.histories.flags.writeable = False  # As when they are mapped.
+    language, coarse = (estimate(number_words(random.integers(n, size=(30, 5)).tolist()), 3) for n in (6, 3))
+    models = language, ClassModel(classes := random.integers(3, size=7, dtype=np.int32), coarse)
+    for array in (*language[:2], *coarse[:2], classes):
+        array.flags.writeable = False  # As when they are mapped.
     spans = [
         (i, j) for i, j in combinations(range(length + 1), 2) for _ in range(random.integers(j - i == 1, 3))
     ]
@@ -66,14 +73,14 @@ def test_the_decoder_finds_the_best_translations_in_order(seed):
 
     best = {}
     for path in derivations(options, length, limit):
-        words, features = describe(options, model, length, path)
+        words, features = describe(options, models, length, path)
         best[words] = max(best.get(words, -np.inf), features @ weights)
-    search = Search(options, estimates, model, weights, 5000, limit)
+    search = Search(options, estimates, *models, weights, 5000, limit)
     for wanted in (1, 10):
         found = best_translations(search, 0, length, wanted)
         assert found.features @ weights == pytest.approx(sorted(best.values(), reverse=True)[:wanted])
     for features, path in zip(found.features, np.split(found.steps, found.offsets[1:-1]), strict=True):
-        assert features == pytest.approx(describe(options, model, length, path)[1])
+        assert features == pytest.approx(describe(options, models, length, path)[1])
     narrow = best_translations(search._replace(stack=1), 0, length, 1)
     assert tuple(narrow.steps) in set(derivations(options, length, limit))
 
