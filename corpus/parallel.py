@@ -1,13 +1,15 @@
 """Sentence pairs, from two line-aligned files, one table or a translation memory."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import starmap, zip_longest
+from itertools import islice, starmap, zip_longest
 from pathlib import Path
 
 from ..core.errors import ExonymError
 from ..core.limits import LONGEST_SENTENCE
 from ..core.progress import Step
+from .cells import read_records
 from .files import file_format, read_lines, too_long
 from .tables import Layout, read_table, side_headings
 from .tmx import read_tmx
@@ -43,7 +45,11 @@ def read_pairs(
 ) -> Iterator[SentencePair]:
     """Stream a corpus. A pair with an empty side is dropped and counted, and the rest keep their lines."""
     if len(paths) > 1:
-        _refuse_whole_corpora(paths)
+        if all(_is_whole_corpus(path, encoding) for path in paths):
+            raise ExonymError(
+                f"{paths[0]} and {paths[1]} each look like a whole corpus, but two files are read as the two "
+                "sides of one. Join your corpora into one file or, if they are plain text, name them .txt."
+            )
         pairs = (SentencePair(line, *row) for line, row in enumerate(read_aligned(paths, encoding), start=1))
     elif file_format(paths[0]) == ".tmx":
         pairs = starmap(SentencePair, read_tmx(paths[0], languages, step))
@@ -65,13 +71,12 @@ def read_pairs(
         raise ExonymError(f"{' and '.join(map(str, paths))}: there is no sentence pair. Check the files.")
 
 
-def _refuse_whole_corpora(paths: Sequence[Path]) -> None:
-    for path in paths:
-        if file_format(path) in (".tsv", ".csv", ".tmx"):
-            raise ExonymError(
-                f"{path} is named like a whole corpus, but two files are read as its two sides. "
-                "Join your corpora into one file or, if this is plain text, name it .txt."
-            )
+def _is_whole_corpus(path: Path, encoding: str) -> bool:
+    """One side of a corpus may be a spreadsheet's single column, with commas in some of its sentences."""
+    if file_format(path) in (".tsv", ".csv"):
+        with suppress(ExonymError):
+            return min((len(cells) for _, cells in islice(read_records(path, encoding), 100)), default=0) > 1
+    return file_format(path) == ".tmx"
 
 
 def _read_table(path: Path, languages: Sequence[str], encoding: str, step: Step) -> Iterator[SentencePair]:

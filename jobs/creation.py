@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from ..core.errors import ExonymError
-from .config import CONFIG_FILE, new_id, write_config
+from .config import new_id
+from .config_file import CONFIG_FILE, write_config
 
 PathLike = str | os.PathLike[str]
 Files = PathLike | Sequence[PathLike]

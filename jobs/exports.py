@@ -22,7 +22,7 @@ from ..store.paraphrases import read_paraphrases
 from ..store.pseudo_pairs import read_pseudo_texts
 from ..store.sentences import count_sentences, read_sentences
 from .augmentation import augment
-from .config import override
+from .config_file import override
 from .models import Model, is_stale, require_model, trained_models
 from .paraphrasing import store_paraphrases
 from .results import accepted_pairs, current_verdicts, glossary, lexicon, require_run

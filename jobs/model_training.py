@@ -15,7 +15,7 @@ from ..nmt.settings import TrainingSettings
 from ..servers.flocks import is_locked, locked
 from ..store.pseudo_pairs import read_pseudo_texts
 from .augmentation import augment
-from .config import override
+from .config_file import override
 from .induction import induce
 from .lessons import compose_lesson
 from .loading import load_corpus

@@ -11,7 +11,7 @@ from ..core.manifest import MANIFEST_FILE, Manifest, read_manifest, write_manife
 from ..glossary.lexicon_files import LEXICON_FILE, write_lexicon
 from ..nmt.settings import EngineName, TrainingSettings
 from ..smt.settings import PhraseSettings
-from .config import override
+from .config_file import override
 from .results import accepted_pairs, lexicon, record_pairs, require_run
 from .results import is_stale as run_is_stale
 from .workspace import Workspace

@@ -13,7 +13,7 @@ from ..graph.cypher import run_cypher
 from ..servers.failures import explained
 from ..servers.services import Services
 from ..store.steps import record_step
-from .config import override, read_config
+from .config_file import override, read_config
 from .creation import Files, PathLike, create_project
 from .identity import write_stamped
 from .results import CYPHER_EDIT

@@ -8,7 +8,8 @@ from ...core.errors import ExonymError
 from ...core.progress import Progress
 from ...corpus.files import read_lines
 from ...corpus.parallel import read_aligned
-from ..config import CONFIG_FILE, new_id, read_config, write_config
+from ..config import new_id
+from ..config_file import CONFIG_FILE, read_config, write_config
 from ..project import Project
 from .data import LANGUAGES, write_data
 

@@ -10,7 +10,7 @@ from ...evaluation.report import Sweep
 from ...evaluation.scores import corpus_bleu
 from ...evaluation.trials import Benchmark, Trial
 from ..benchmarks import read_benchmarks, sentences_of
-from ..config import override
+from ..config_file import override
 from ..induction import prepare_inputs
 from ..loading import load_corpus
 from ..scoring import report

@@ -162,3 +162,7 @@ def test_a_row_that_looks_like_a_header_costs_no_rows_above_it(tmp_path):
     with pytest.raises(ExonymError, match="line 2 looks like a header, but line 1 looks like data"):
         corpus(tmp_path, rows, suffix=".tsv")
     assert len(corpus(tmp_path, f"source\ttarget\n{rows}", suffix=".tsv")[0]) == 2
+
+
+def test_each_side_may_be_a_single_column(tmp_path):
+    assert len(corpus(tmp_path, "a, b\nc\n", "x, y\nz\n", suffix=".csv")[0]) == 2

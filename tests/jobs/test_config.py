@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 
 from exonym import ExonymError, Project
-from exonym.jobs.config import Config, override, read_config
+from exonym.jobs.config import Config
+from exonym.jobs.config_file import override, read_config
 
 START = 'id = "abc"\nlanguages = ["en", "ja"]\n'
 

@@ -7,7 +7,7 @@ from sqlalchemy import text as sql
 from exonym import ExonymError, Project
 from exonym.corpus.files import read_lines, write_lines
 from exonym.jobs import lookup, refreshing, results
-from exonym.jobs.config import read_config
+from exonym.jobs.config_file import read_config
 
 SHOWN = (
     "MATCH (a {project: $project})-[t:TRANSLATES_TO]->(b) RETURN a.id AS source, b.id AS target, t.run AS run"
