@@ -1,16 +1,19 @@
 """One project's part of a Neo4j database. Values reach Cypher only as parameters."""
 
+from __future__ import annotations
+
 import base64
 import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, LiteralString
-
-from neo4j import Driver, Record, Transaction
+from typing import TYPE_CHECKING, Any, LiteralString
 
 from ..core.errors import ExonymError
 from ..core.parallel import batched
+
+if TYPE_CHECKING:
+    from neo4j import Driver, Record, Transaction
 
 # Without `id IS NOT NULL`, the planner would scan every project's nodes instead of using the index.
 ENTITIES: LiteralString = "MATCH (n:ExonymEntity {project: $project, graph: $graph}) WHERE n.id IS NOT NULL "

@@ -1,15 +1,18 @@
 """Showing Postgres's results in Neo4j, where they can be queried beside the graphs."""
 
+from __future__ import annotations
+
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
-from typing import Any, LiteralString
-
-from neo4j import Transaction
+from typing import TYPE_CHECKING, Any, LiteralString
 
 from ..core.pairs import Pair
 from ..core.parallel import batched
 from .database import BY_ELEMENT, ENTITIES, GraphDatabase
+
+if TYPE_CHECKING:
+    from neo4j import Transaction
 
 Rows = Sequence[Mapping[str, Any]]
 

@@ -4,18 +4,22 @@ Whenever Exonym writes results to Neo4j, both databases get a new stamp. So a da
 alone, emptied or swapped is noticed, though the project's id is the same.
 """
 
+from __future__ import annotations
+
 import secrets
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, datetime
-
-from neo4j import Transaction
+from typing import TYPE_CHECKING
 
 from ..core.errors import ExonymError
 from ..graph.database import GraphDatabase
 from ..store.database import Database
 from ..store.steps import step_counts, step_fingerprint
 from ..store.ties import Tie, read_tie, write_tie
+
+if TYPE_CHECKING:
+    from neo4j import Transaction
 
 NEO4J_LOCK = "neo4j"
 

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any, Self
 from .. import jobs
 from ..core.errors import ExonymError
 from ..core.progress import Progress
-from ..graph.cypher import run_cypher
 from ..servers.failures import explained
 from ..servers.services import Services
 from ..store.steps import record_step
@@ -193,6 +192,8 @@ class Project:
 
     def cypher(self, query: str) -> Rows:
         """Run a query, in which `$project` is this project's id. It may edit the graphs."""
+        from ..graph.cypher import run_cypher
+
         with self._session() as workspace:
             rows, edited = run_cypher(workspace.graph_database, query)
             if edited:

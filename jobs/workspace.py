@@ -11,7 +11,6 @@ from ..core.parallel import Map, thread_map
 from ..core.progress import Progress
 from ..corpus.names import Names, index_names
 from ..graph.database import GraphDatabase
-from ..migrations.upgrade import upgrade
 from ..servers.ray import attached, ray_map
 from ..servers.services import Services
 from ..store.database import Database
@@ -37,6 +36,8 @@ class Workspace(Inputs):
 
     @cached_property
     def store(self) -> Database:
+        from ..migrations.upgrade import upgrade
+
         database = self._open.enter_context(closing(Database(self.services.postgres(), self.config.id)))
         upgrade(database, self.config.id)
         if self._frozen:

@@ -2,12 +2,13 @@
 
 import logging
 import re
+from typing import TYPE_CHECKING
 from urllib.parse import SplitResult, unquote, urlsplit
 
-import neo4j
-from neo4j.exceptions import AuthError, ConfigurationError, DriverError, Neo4jError
-
 from ..core.errors import ExonymError
+
+if TYPE_CHECKING:
+    from neo4j import Driver
 
 _SCHEMES = {f"{scheme}{security}" for scheme in ("bolt", "neo4j") for security in ("", "+s", "+ssc")}
 # The first with relationship types as parameters.
@@ -40,12 +41,16 @@ def neo4j_address(url: str) -> str:
     return parts._replace(netloc=parts.netloc.rpartition("@")[2], path="").geturl()
 
 
-def connect_neo4j(url: str, remedy: str = URL_REMEDY) -> neo4j.Driver:
+def connect_neo4j(url: str, remedy: str = URL_REMEDY) -> "Driver":
+    # The driver imports pandas, which translating should not wait for.
+    from neo4j import GraphDatabase
+    from neo4j.exceptions import AuthError, ConfigurationError, DriverError, Neo4jError
+
     parts, address = _parse(url), neo4j_address(url)
     driver = None
     try:
         try:
-            driver = neo4j.GraphDatabase.driver(
+            driver = GraphDatabase.driver(
                 address,
                 auth=(unquote(parts.username), unquote(parts.password or "")) if parts.username else None,
                 telemetry_disabled=True,
@@ -77,6 +82,6 @@ def require_version(version: str, address: str) -> None:
 
 
 def _cause(error: Exception) -> str:
-    text = (error.message if isinstance(error, Neo4jError) else None) or str(error)
+    text = getattr(error, "message", None) or str(error)
     reason = re.search(r"\(reason (?:\[.*?\] )?(.*)\)", text)
     return (reason[1] if reason else text.strip().partition("\n")[0]).rstrip(".")

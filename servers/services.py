@@ -1,12 +1,13 @@
 """The three servers, as one command sees them."""
 
+from __future__ import annotations
+
 import atexit
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import psycopg
-from neo4j import Driver
 
 from ..core.errors import ExonymError
 from ..core.progress import Progress
@@ -19,6 +20,9 @@ from .postgres import connect_postgres, postgres_address
 from .ray import attached, ray_session
 from .settings import ServerSettings
 from .signals import uninterrupted, unwinding_on_termination
+
+if TYPE_CHECKING:
+    from neo4j import Driver
 
 
 class Services:

@@ -1,7 +1,8 @@
 """Translating text with a phrase-based model."""
 
 from collections.abc import Sequence
-from itertools import accumulate, groupby, pairwise
+from concurrent.futures import ThreadPoolExecutor
+from itertools import accumulate, chain, groupby, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,12 +14,12 @@ from .features import FEATURES, NAMES
 from .model import PhraseModel
 from .nbest import Translations, best_translations
 from .options import Menu, Options, gather_options
-from .sources import read_sources
+from .sources import Sources, read_sources
 
 STACK = 200
 LONGEST_SENTENCE = 120
 
-_CHARACTERS_AT_ONCE = 20_000  # Their options take some 100 MB.
+_CHARACTERS_AT_ONCE = 10_000  # Their options take some 50 MB.
 
 
 class PhraseEngine:
@@ -31,8 +32,12 @@ class PhraseEngine:
 
     def translate(self, sentences: Sequence[Sentence]) -> list[str]:
         sizes = accumulate(len(sentence.text) for sentence in sentences)
-        batches = groupby(zip(sizes, sentences, strict=True), lambda item: item[0] // _CHARACTERS_AT_ONCE)
-        return [line for _, batch in batches for line in self._translate([item[1] for item in batch])]
+        groups = groupby(zip(sizes, sentences, strict=True), lambda item: item[0] // _CHARACTERS_AT_ONCE)
+        batches = [[sentence for _, sentence in group] for _, group in groups]
+        sources = (read_sources(self._orthography.source, batch) for batch in batches)
+        # One batch is searched while the next one's options are gathered, which takes only one core.
+        with ThreadPoolExecutor(2) as pool:
+            return list(chain.from_iterable(pool.map(self._translate, batches, sources)))
 
     def search(self, menu: Menu, wanted: int) -> tuple[Options, list[Translations]]:
         """Return each sentence's best translations, and the options that they refer to."""
@@ -55,8 +60,8 @@ class PhraseEngine:
 
         return options, list(thread_map(translate, pairwise(menu.offsets.tolist())))
 
-    def _translate(self, sentences: Sequence[Sentence]) -> list[str]:
-        menu = gather_options(self._model, read_sources(self._orthography.source, sentences))
+    def _translate(self, sentences: Sequence[Sentence], sources: Sources) -> list[str]:
+        menu = gather_options(self._model, sources)
         options, found = self.search(menu, 1)
         return [
             self._orthography.write(self._words(menu, options, best.steps), sentence.text)
