@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterable
-from dataclasses import asdict, fields, is_dataclass
+from dataclasses import fields, is_dataclass
 from pathlib import Path
 
 import numpy as np
@@ -35,10 +35,8 @@ def _plain(value: object) -> object:
         except OSError as error:
             raise ExonymError(f"{value} cannot be read: {error.strerror}. Check the path.") from error
     if is_dataclass(value) and not isinstance(value, type):
-        idle = {
-            f.name for f in fields(value) if f.metadata == OPTIONAL and getattr(value, f.name) == f.default
-        }
-        return {name: item for name, item in asdict(value).items() if name not in idle}
+        given = ((f, getattr(value, f.name)) for f in fields(value))
+        return {f.name: item for f, item in given if f.metadata != OPTIONAL or item != f.default}
     raise TypeError(f"cannot fingerprint {type(value).__name__}")
 
 

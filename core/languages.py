@@ -3,6 +3,8 @@
 from enum import IntEnum
 from functools import lru_cache
 
+CHINESE = ("zh", "yue", "cmn")
+
 
 class Closeness(IntEnum):
     """How well a tag fits a language, best first. The examples are for `zh-CN`."""
@@ -34,10 +36,15 @@ def closeness(tag: str, language: str) -> Closeness:
     return Closeness.SCRIPT if script in found else Closeness.REGION
 
 
-def can_stand_for(tag: str, language: str) -> bool:
-    """Text in another script will do only for a language that is given without a variety."""
-    bare = len(_subtags(language)) == 1
-    return closeness(tag, language) < (Closeness.OTHER_LANGUAGE if bare else Closeness.OTHER_SCRIPT)
+def can_stand_for(tag: str, language: str, other: str) -> bool:
+    """Text in another script will do only for a language without a variety, and the `other` side's never."""
+    limit = Closeness.OTHER_SCRIPT if len(_subtags(language)) > 1 else Closeness.OTHER_LANGUAGE
+    return closeness(tag, language) < limit and closeness(tag, other) != Closeness.SAME
+
+
+def can_name(tag: str, language: str) -> bool:
+    """Whether a graph keeps a literal. `mul` is Wikidata's default for all languages."""
+    return base_language(tag) in ("", "mul", base_language(language))
 
 
 def _subtags(code: str) -> list[str]:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import MISSING, asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any, Protocol, get_origin, get_type_hints
 
@@ -65,7 +65,11 @@ def read_manifest(folder: Path) -> Manifest:
     if isinstance(stored.get("format"), int) and stored["format"] > FORMAT:
         raise newer_model(folder, f"format {stored['format']}")
     hints = get_type_hints(Manifest)
-    defaults: dict[str, Any] = {f.name: f.default for f in fields(Manifest) if f.name != "format"}
+    defaults: dict[str, Any] = {
+        f.name: f.default if f.default_factory is MISSING else f.default_factory()
+        for f in fields(Manifest)
+        if f.name != "format"
+    }
     stored = defaults | stored
     for name, hint in hints.items():
         if not isinstance(stored.get(name), (int, float) if hint is float else get_origin(hint) or hint):

@@ -40,7 +40,7 @@ def read_events(path: Path) -> Iterator[Event]:
         raise ExonymError(f"{path} declares an encoding that cannot be read. Save it as UTF-8.") from error
 
 
-def read_elements(path: Path, *names: str) -> Iterator[tuple[int, Element]]:
+def read_elements(path: Path, *names: str) -> Iterator[Element]:
     """Yield each element that has one of the names, whole and without prefixes, with its line."""
     builder, depth, size, line = TreeBuilder(), 0, 0, 0
     for event in read_events(path):
@@ -59,7 +59,7 @@ def read_elements(path: Path, *names: str) -> Iterator[tuple[int, Element]]:
         else:
             element, depth = builder.end(local_name(event.text)), depth - 1
             if not depth:
-                yield line, element
+                yield element
 
 
 def local_name(name: str) -> str:

@@ -30,6 +30,14 @@ def letter_case(written: str, first_word: int) -> int:
     return int(first_word > 0 and written != written.lower())
 
 
+def adjoins_capital(text: str, start: int, stop: int) -> bool:
+    """Whether a capitalised word stands beside a mention, other than the sentence's first."""
+    before, after = text[:start].rsplit(" ", 2), text[stop:]
+    return (after[:1] == " " and after[1:2].isupper()) or (
+        len(before) == 3 and not before[2] and before[1].isalpha() and before[1].istitle()
+    )
+
+
 class MentionFinder:
     def __init__(
         self, keys: Sequence[str], tokeniser: Tokeniser, inflection: Inflection | None = None

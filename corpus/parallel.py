@@ -11,7 +11,7 @@ from ..core.limits import LONGEST_SENTENCE
 from ..core.progress import Step
 from .cells import read_records
 from .files import file_format, read_lines, too_long
-from .tables import Layout, read_table, side_headings
+from .tables import read_table, two_sides
 from .tmx import read_tmx
 
 
@@ -82,8 +82,7 @@ def _is_whole_corpus(path: Path, encoding: str) -> bool:
 def _read_table(path: Path, languages: Sequence[str], encoding: str, step: Step) -> Iterator[SentencePair]:
     if file_format(path) not in (".tsv", ".csv", ".txt"):
         raise ExonymError(f"{path}: a corpus is two line-aligned files, or one .tsv, .csv or .tmx file.")
-    sides = zip(("source", "target"), languages, strict=True)
-    layout = Layout({side: side_headings(side, code) for side, code in sides}, ("source", "target"))
+    layout = two_sides(languages)
     for row in read_table(path, layout, encoding, step):
         source, target = (row.cells[side].replace("\n", " ") for side in layout.required)
         if row.fault and source and target:

@@ -19,6 +19,10 @@ class Links:
     offsets: NDArray[np.int64]
     """(sentences + 1,) where each sentence starts in `points`."""
 
+    def places(self, side: Side, column: int = 0) -> NDArray[np.int64]:
+        """Return (links,): where each starts, or for column 1 ends, among that side's tokens."""
+        return np.repeat(side.offsets[:-1], np.diff(self.offsets)) + self.points[:, column]
+
     def reversed(self) -> "Links":
         """The same links, from the target side to the source side."""
         return Links(np.ascontiguousarray(self.points[:, ::-1]), self.offsets)

@@ -129,6 +129,13 @@ def side_headings(side: str, language: str) -> list[str]:
     ]
 
 
+def two_sides(languages: Sequence[str]) -> Layout:
+    sides = "source", "target"
+    return Layout(
+        {side: side_headings(side, code) for side, code in zip(sides, languages, strict=True)}, sides
+    )
+
+
 def _find_columns(cells: Sequence[str], layout: Layout) -> dict[str, int]:
     """Headings that match in full, such as `zh-TW`, go before those that match without a suffix."""
     places: dict[str, int] = {}

@@ -6,7 +6,7 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from ..core.errors import ExonymError
-from ..core.languages import Closeness, can_stand_for, closeness
+from ..core.languages import can_stand_for, closeness
 from ..core.progress import Step
 from .markup import read_elements
 
@@ -20,7 +20,7 @@ _BREAK = re.compile(r"[ \t]*[\t\r\n][ \t\r\n]*| {2,}")
 def read_tmx(path: Path, languages: Sequence[str], step: Step) -> Iterator[tuple[int, str, str]]:
     """Yield each unit's number, source and target. Lines would not do: a file may be all on one."""
     seen, found = set(), False
-    for number, (_, unit) in enumerate(read_elements(path, "tu"), start=1):
+    for number, unit in enumerate(read_elements(path, "tu"), start=1):
         texts = [(tuv.get("lang", ""), seg) for tuv in unit.iter("tuv") for seg in tuv.iter("seg")]
         seen.update(tag for tag, _ in texts)
         source, target = (_choose(texts, own, other) for own, other in (languages, languages[::-1]))
@@ -39,7 +39,7 @@ def _choose(texts: Sequence[tuple[str, Element]], language: str, other: str) -> 
     fitting = [
         (closeness(tag, language), place)
         for place, (tag, _) in enumerate(texts)
-        if can_stand_for(tag, language) and closeness(tag, other) != Closeness.SAME
+        if can_stand_for(tag, language, other)
     ]
     return texts[min(fitting)[1]][1] if fitting else None
 

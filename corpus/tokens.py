@@ -8,7 +8,7 @@ import ipadic
 import MeCab
 import regex
 
-from ..core.languages import base_language
+from ..core.languages import CHINESE, base_language
 from .folding import Origins, fold, fold_with_origins
 
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+|\S")
@@ -16,7 +16,6 @@ _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+|\S")
 _LETTERWISE = {"bo", "dz", "km", "lo", "my", "th"}
 _LETTER = regex.compile(r"[a-z0-9]+|(?!\s)\X")
 _SEGMENTERS_SPACE = regex.compile(r"(?<=\P{ASCII}) | (?=\P{ASCII})")
-_CHINESE = {"zh", "yue", "cmn"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +41,7 @@ class Tokeniser:
     @property
     def joiner(self) -> str:
         """What the language writes between two words."""
-        return "" if base_language(self.language) in {"ja", *_CHINESE, *_LETTERWISE} else " "
+        return "" if base_language(self.language) in {"ja", *CHINESE, *_LETTERWISE} else " "
 
     def split(self, text: str) -> list[str]:
         """Split text as it stands, without folding it."""
@@ -78,7 +77,7 @@ def _splitter(language: str) -> Callable[[str], list[str]]:
     if language == "ja":
         tagger = MeCab.Tagger(f"{ipadic.MECAB_ARGS} -Owakati")
         return lambda text: tagger.parse(text).split()
-    if language in _CHINESE:
+    if language in CHINESE:
         import rjieba  # Loads its dictionary on import.
 
         return lambda text: " ".join(rjieba.cut(text)).split()

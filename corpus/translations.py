@@ -24,11 +24,7 @@ def word_translations(
     source: Side, target: Side, links: Links, wanted: tuple[Collection[str], Collection[str]]
 ) -> list[Translation]:
     """Return the lexical table between the wanted source and target words."""
-    lengths = np.diff(links.offsets)
-    linked = [
-        side.tokens[np.repeat(side.offsets[:-1], lengths) + links.points[:, column]]
-        for column, side in enumerate((source, target))
-    ]
+    linked = [side.tokens[links.places(side, column)] for column, side in enumerate((source, target))]
     keep = np.ones(len(links.points), np.bool_)
     for side, words, tokens in zip((source, target), wanted, linked, strict=True):
         keep &= np.array([word in words for word in side.vocabulary], np.bool_)[tokens]

@@ -8,9 +8,9 @@ from sacrebleu.metrics.chrf import CHRF
 from sacrebleu.significance import PairedTest
 
 from ..core.errors import ExonymError
-from ..core.languages import base_language
+from ..core.languages import CHINESE, base_language
 
-_TOKENISERS = {"zh": "zh", "ja": "ja-mecab"}
+_TOKENISERS = {"ja": "ja-mecab", **dict.fromkeys(CHINESE, "zh")}
 
 
 @dataclass(frozen=True)

@@ -68,7 +68,7 @@ def _overturns(later: Review, approval: Review) -> bool:
 def verdicts(reviews: Iterable[Review], names: Names) -> Verdicts:
     """Turn standing decisions into pairs, finding the entities that were given by name."""
     approved: dict[tuple[str, str], Pair] = {}
-    rejected, claimed = set(), set()
+    rejected = set()
     for review in reviews:
         source_id = review.source_id or names[0].identify(review.source)
         target_id, target = review.target_id or names[1].identify(review.target), review.target
@@ -88,15 +88,14 @@ def verdicts(reviews: Iterable[Review], names: Names) -> Verdicts:
             # The entities stay paired if the new text is another name of the same target.
             bearers = _meant(names[1], "", target)
             target_id = target_id if target_id in bearers else names[1].identify(target)
-        else:
-            claimed.add(target_id)
         if not (review.source_id or target_id or _is_own_name(names[0], source_id, review.source)):
             source_id = ""  # A term such as "apple" or "NYC" only looks like an entity, or is not all of it.
         rejected.discard((source_id, target_id))
         approved.pop(key, None)
         evidence = {"decision": review.decision}
         approved[key] = Pair(source_id, target_id, review.source, target, "review", 1.0, evidence=evidence)
-    return Verdicts(list(approved.values()), frozenset(rejected), frozenset(claimed))
+    claimed = frozenset(pair.target_id for pair in approved.values() if only_accepted(pair))
+    return Verdicts(list(approved.values()), frozenset(rejected), claimed)
 
 
 def only_accepted(pair: Pair) -> bool:

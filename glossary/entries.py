@@ -23,7 +23,6 @@ class Entry:
     source_id: str
     target_id: str
     origin: Origin
-    confidence: float | None
     mentions: int
     """How often the training corpus has the source term."""
     attested: int
@@ -55,7 +54,7 @@ def settle(key: str, claims: Claims) -> Entry | str:
         pair, attested = claim.pair, counts[names[1].tokeniser.key(target)]
         origin = "alias" if pair.origin == "review" and not claim.decided else pair.origin
         ids = pair.source_id, pair.target_id
-        return Entry(claim.term, target, *ids, origin, pair.confidence, usage.mentions, attested)
+        return Entry(claim.term, target, *ids, origin, usage.mentions, attested)
 
     def strength(claim: Claim) -> tuple[float, ...]:
         pair = claim.pair

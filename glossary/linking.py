@@ -7,7 +7,7 @@ from os.path import commonprefix
 from ..core.annotation import Link, Name, Sentence
 from ..corpus.convention import Convention
 from ..corpus.inflection import Inflection
-from ..corpus.mentions import Mention, MentionFinder, letter_case
+from ..corpus.mentions import Mention, MentionFinder, adjoins_capital, letter_case
 from ..corpus.tokens import Tokeniser, Tokens
 from ..corpus.verbatim import ADDRESS
 from .lexicon import Lexicon
@@ -47,10 +47,7 @@ class Linker:
         case = letter_case(text[mention.start : mention.stop], mention.first)
         if (case < 0 and (name.islower() or text.islower())) or text.isupper():
             case = 0
-        before, after = text[: mention.start].rsplit(" ", 2), text[mention.stop :]
-        runs_on = (after[:1] == " " and after[1:2].isupper()) or (
-            len(before) == 3 and not before[2] and before[1].isalpha() and before[1].istitle()
-        )
+        runs_on = adjoins_capital(text, mention.start, mention.stop)
         company = {*tokens.words[: mention.first], *tokens.words[mention.last + 1 :]}
         company.update(self._keys[other.name] for other in mentions if other.name != mention.name)
         return Occurrence(mention.last - mention.first + 1, case, runs_on and case >= 0, company)

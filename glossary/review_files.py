@@ -79,7 +79,7 @@ def read_review_file(
 
 
 def _read_rows(
-    path: Path, names: Names, encoding: str, step: Step, stored: Collection[Review] = ()
+    path: Path, names: Names, encoding: str, step: Step, stored: Collection[Review]
 ) -> Iterator[Review]:
     columns = {
         "source": side_headings("source", names[0].graph.language),

@@ -13,8 +13,8 @@ _DISCOURAGED = ("deprecated", "superseded", "notrecommended", "obsolete", "forbi
 
 def read_tbx(path: Path, languages: Sequence[str], step: Step) -> Iterator[tuple[str, str]]:
     """Pair each source term of a concept with its preferred target term."""
-    for _, concept in read_elements(path, "termEntry", "conceptEntry"):
-        sources, targets = (_terms(concept, language) for language in languages)
+    for concept in read_elements(path, "termEntry", "conceptEntry"):
+        sources, targets = (_terms(concept, *sides) for sides in (languages, languages[::-1]))
         if not (sources and targets):
             step.count(f"entries without both {' and '.join(languages)}")
         yield from ((source, target) for source in sources for target in targets[:1])
@@ -24,12 +24,12 @@ def _named(parent: Element, *names: str) -> list[Element]:
     return [element for element in parent.iter() if element.tag in names]
 
 
-def _terms(concept: Element, language: str) -> list[str]:
+def _terms(concept: Element, language: str, other: str) -> list[str]:
     """Return the usable terms of one language: those of the closest variety first, then the preferred."""
     terms = []
     for section in _named(concept, "langSet", "langSec"):
         tag = section.get("lang", "")
-        if not can_stand_for(tag, language):
+        if not can_stand_for(tag, language, other):
             continue
         for group in _named(section, "tig", "ntig", "termSec"):
             notes = _named(group, "termNote", "administrativeStatus", "usageStatus")

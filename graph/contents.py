@@ -8,7 +8,7 @@ from sys import intern
 from ..core.errors import ExonymError
 from ..core.fingerprints import fingerprint
 from ..core.graphs import SAME_AS, Entity, split_qualifier
-from ..core.languages import Closeness, base_language, closeness
+from ..core.languages import Closeness, can_name, closeness
 from ..core.limits import LONGEST_NAME
 from ..core.progress import Step
 from .names import titles_from_ids
@@ -22,7 +22,7 @@ _MARKS = {
     Closeness.BASE: "@base",
     Closeness.REGION: "@region",
     Closeness.OTHER_SCRIPT: "@other",
-    Closeness.OTHER_LANGUAGE: "@mul",  # Only `mul` gets this far: Wikidata's default for all languages.
+    Closeness.OTHER_LANGUAGE: "@mul",  # No other gets this far.
 }
 _VARIETIES = tuple(_MARKS.values())
 
@@ -52,12 +52,11 @@ def read_contents(
 ) -> Contents:
     """Read a whole file before anything is stored, so that a fault in its last line costs nothing."""
     contents = Contents()
-    ours = ("", "mul", base_language(language))
     labels = settings.label_predicates
     statements = step.track(read_statements(path, settings, step))
     statements = with_chosen_predicates(statements, settings, step) if settings.predicates else statements
     for subject, predicate, value, tag in statements if near is None else about(statements, near, step):
-        if tag is not None and base_language(tag) not in ours:
+        if tag is not None and not can_name(tag, language):
             step.count("literals in other languages")
             continue
         facts = contents.facts.setdefault(subject := intern(subject), set())

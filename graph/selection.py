@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache
 
 from ..core.graphs import SAME_AS, split_qualifier
-from ..core.languages import base_language
+from ..core.languages import can_name
 from ..core.parallel import batched
 from ..core.progress import Step
 from . import vocabularies as terms
@@ -80,10 +80,7 @@ def _names(
                 (value, spelt_title(end))
                 for end in ((value, subject) if predicate == terms.REDIRECT else [value])
             ]
-        elif (
-            base_language(tag) in ("", "mul", base_language(language))
-            and predicate_rank(predicate, labels) is not None
-        ):
+        elif can_name(tag, language) and predicate_rank(predicate, labels) is not None:
             titles.append((subject, value))
         for key, title in titles:
             yield key, split_qualifier(title)[0].partition(", ")[0]

@@ -68,6 +68,7 @@ def _read_rows(path: Path, settings: GraphSettings, step: Step) -> Iterator[Stat
                 f"{path}, line {row.line}: these are RDF terms. Remove their angle brackets, "
                 "or save the graph as N-Triples (.nt) or Turtle (.ttl)."
             )
+        predicate = predicate if predicate_rank(predicate, (SAME_AS,)) is None else SAME_AS
         if predicate not in languages:
             languages[predicate] = None if predicate_rank(predicate, literal) is None else ""
         if "@" in value and (tagged := _TAGGED.fullmatch(value)):

@@ -16,6 +16,7 @@ from ..core.pairs import PseudoPair
 from ..core.parallel import Map, blocks
 from ..corpus.convention import Convention
 from ..corpus.folding import fold
+from ..corpus.mentions import adjoins_capital
 from .settings import PseudoSettings
 
 _LIKE_KIND = 0.8  # The least cosine between two kind vectors.
@@ -129,13 +130,7 @@ def _flaws(context: Context) -> int:
 
 
 def _runs_on(text: str, span: tuple[int, int]) -> bool:
-    earlier, later = text[: span[0]].split(" ")[1:], text[span[1] :]
-    capitalised = "".join(earlier[-2:-1]).istitle() and earlier[-2].isalpha()
-    return (
-        capitalised
-        or (later[:1] == " " and later[1:2].isupper())
-        or any(_RUNS_ON.match(text, pos=e) for e in span)
-    )
+    return adjoins_capital(text, *span) or any(_RUNS_ON.match(text, pos=end) for end in span)
 
 
 def _distances(transfer: Transfer, block: slice) -> NDArray:

@@ -10,7 +10,7 @@ from ..core.pairs import Pair
 from ..core.progress import Step
 from ..corpus.mentions import MentionFinder
 from ..corpus.parallel import read_aligned, read_pairs
-from ..corpus.tables import Layout, read_table, side_headings
+from ..corpus.tables import read_table, two_sides
 from ..evaluation.trials import Benchmark, Outputs, Reach
 from ..store.evidence import read_usages
 from ..store.sentences import read_sentences
@@ -90,12 +90,8 @@ def reach_of(
 def read_names_set(workspace: Workspace, paths: Sequence[Path]) -> Benchmark:
     encoding = workspace.config.corpus.encoding
     sentences = [pair for pair in read_aligned(paths[:2], encoding) if any(map(str.strip, pair))]
-    columns = {
-        side: side_headings(side, code)
-        for side, code in zip(("source", "target"), workspace.languages, strict=True)
-    }
     names = []
-    for row in read_table(paths[2], Layout(columns, tuple(columns)), encoding):
+    for row in read_table(paths[2], two_sides(workspace.languages), encoding):
         if not row.cells["target"]:
             raise ExonymError(
                 f"{paths[2]}, line {row.line}: expected a source name, a tab and a target name."

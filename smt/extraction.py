@@ -40,7 +40,7 @@ class Text(NamedTuple):
 
     @classmethod
     def of(cls, side: Side, links: Links) -> "Text":
-        places = np.repeat(side.offsets[:-1], np.diff(links.offsets)) + links.points[:, 0]
+        places = links.places(side)
         lowest, highest = (np.full(len(side.tokens), none, np.int16) for none in (_NOWHERE, -1))
         np.minimum.at(lowest, places, links.points[:, 1])
         np.maximum.at(highest, places, links.points[:, 1])

@@ -34,10 +34,7 @@ class LexicalWeights:
 
 def lexical_weights(side: Side, given: Side, links: Links) -> LexicalWeights:
     """The links run from `side` to `given`."""
-    here, there = (
-        np.repeat(each.offsets[:-1], np.diff(links.offsets)) + links.points[:, column]
-        for column, each in enumerate((side, given))
-    )
+    here, there = links.places(side), links.places(given, 1)
     aligned = alignable(side, given)
     degrees = np.bincount(here, minlength=len(side.tokens))
     loose = (degrees == 0) & np.repeat(aligned, np.diff(side.offsets))

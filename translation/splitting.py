@@ -7,7 +7,7 @@ from itertools import pairwise
 import regex
 
 from ..core.annotation import Sentence
-from ..core.languages import base_language
+from ..core.languages import CHINESE, base_language
 
 _SENTENCE = re.compile(r""".+?(?:[.!?…।؟]["'”’»)\]]*\s+|[。！？]+[」』）”]*|\Z)""", re.DOTALL)
 # Not after an initial, an ordinal, or what may be an abbreviation such as "Mr." or "e.g.".
@@ -15,7 +15,7 @@ _SURE_END = regex.compile(r"(?:(?<!\b(?:\p{Lu}\p{Ll}{0,3}|\w|\d+|vs))\.|[!?])\s+
 _CLAUSE_END = re.compile(r"[,;:،]\s|[、，；：]")
 _WORD_END = re.compile(r"\s")
 _ANYWHERE = re.compile(".", re.DOTALL)
-_WRITTEN_WITHOUT_SPACES = {"ja", "zh", "yue"}
+_WRITTEN_WITHOUT_SPACES = {"ja", *CHINESE}
 
 
 def split_line(line: Sentence, fits: Callable[[Sentence], bool]) -> list[Sentence]:

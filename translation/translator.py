@@ -10,10 +10,10 @@ from ..core.annotation import Link, Sentence
 from ..core.errors import ExonymError
 from ..core.manifest import Engine, read_manifest
 from ..core.parallel import batched
-from ..core.progress import Progress
 from ..glossary.lexicon import Lexicon
-from ..glossary.lexicon_files import LEXICON_FILE, read_lexicon, read_terms
+from ..glossary.lexicon_files import LEXICON_FILE, read_lexicon
 from ..glossary.linking import Linker
+from ..glossary.terms import read_terms
 from .splitting import join_pieces, split_line, split_sentences
 
 # The engine sorts these by length, so more of them means less padding but a longer wait for the first.
@@ -53,7 +53,7 @@ class Translator:
                 "This model has not learnt to copy names, so it cannot use a glossary. "
                 "Use the enhanced model, trained on `bootstrap` pairs with a `copy_share` above 0."
             )
-        terms = read_terms(Path(glossary), languages, Progress()) if glossary else []
+        terms = read_terms(Path(glossary), languages) if glossary else []
         self._engine: Engine
         # One engine imports Numba and the other torch, which each take seconds.
         if manifest.engine == "phrase":

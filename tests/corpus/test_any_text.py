@@ -77,7 +77,7 @@ def test_a_damaged_file_is_read_or_refused(folder, name, at, cut, put):
         (path := folder / name).write_bytes(data)
         if name.startswith("g"):
             return read_contents(path, "en", GraphSettings(), Step(""))
-        return corpus(path) if name.startswith("c") else [*read_tbx(path, ("en", "en"), Step(""))]
+        return corpus(path) if name.startswith("c") else [*read_tbx(path, ("en-GB", "en-US"), Step(""))]
 
     sample = SAMPLES[name].encode()
     assert len(read(sample))

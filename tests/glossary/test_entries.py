@@ -83,7 +83,7 @@ READERS = {
 @pytest.mark.parametrize("suffix", READERS)
 def test_other_tools_read_what_is_written(tmp_path, suffix):
     path, step = tmp_path / f"glossary.{suffix}", Step("")
-    entries = [Entry(source, target, "", "", "induced", 1, 0, 0) for source, target in TERMS]
+    entries = [Entry(source, target, "", "", "induced", 0, 0) for source, target in TERMS]
     written = write_glossary(path, entries, ("en", "ja_JP"), step)
     assert READERS[suffix](path) == (CLEAN[:1] if suffix == "csv" else CLEAN)
     assert written + sum(step.counts.values()) == len(TERMS)

@@ -182,3 +182,12 @@ def test_an_exported_correction_can_be_rejected(tmp_path, names, stored):
     write_review_file(path := tmp_path / "decisions.csv", [(replace(stored, decision="rejected"), None, "")])
     history = [stored, *read_review_file(path, names, "utf-8", Step(""), {stored})]
     assert glossary_after(history, [], names) == {}
+
+
+def test_an_approval_that_is_rejected_by_name_frees_its_target(names):
+    history = (
+        Review("accepted", "time", "JAZZ", "Time", "ジャズ"),
+        Review("rejected", "", "", "Time", "ジャズ"),
+    )
+    other = Pair("jazz", "JAZZ", "Jazz", "ジャズ", "induced", 0.9)
+    assert overrule([other], verdicts(history, names)) == [other]

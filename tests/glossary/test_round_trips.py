@@ -33,9 +33,7 @@ def folder(tmp_path_factory):
 def test_a_glossary_is_a_termbase(folder, suffix, terms):
     path = folder / f"glossary{suffix}"
     terms = [("Cologne", "ケルン"), *terms]
-    write_glossary(
-        path, [Entry(*term, "", "", "induced", None, 0, 0) for term in terms], ("en", "ja"), Step("")
-    )
+    write_glossary(path, [Entry(*term, "", "", "induced", 0, 0) for term in terms], ("en", "ja"), Step(""))
     read = [(review.source, review.correction) for review in read_review_file(path, NAMES, "utf-8", Step(""))]
     assert read == [term for term in terms if suffix != ".csv" or not any(map(is_formula, term))]
 
