@@ -13,7 +13,8 @@ import faiss
 import numpy as np
 
 from exonym.induction.search import Vectors, pairs_within
-from exonym.servers.ray import ray_map, ray_session
+from exonym.servers.ray import ray_session
+from exonym.servers.ray_map import ray_map
 
 
 def generate(entities: int, dimension: int) -> tuple[Vectors, Vectors]:

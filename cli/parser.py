@@ -66,13 +66,15 @@ def _making(command: Command) -> None:
     run = command("run", "run every step, then score both models and write a report")
     command("load", "load the graphs and the corpus")
     induce = command("induce", "pair the entities of the two graphs")
-    induce.add_argument("--method", choices=("bootstrap", "linear"), help="default: bootstrap")
+    induce.add_argument(
+        "--method", choices=("bootstrap", "linear"), help="default: the setting, or bootstrap"
+    )
     induce.add_argument("--precision", type=float, metavar="P", help="the share that should be right (0.9)")
     train = command("train", "train a translator, or go on with an interrupted training")
     _model(train)
     train.add_argument("--restart", action="store_true", help="drop an interrupted training, and start again")
     experiment = command("experiment", "train and compare the published systems and ours")
-    run.add_argument("--engine", choices=_ENGINES, help="default: transformer")
+    run.add_argument("--engine", choices=_ENGINES, help="default: the setting, or transformer")
     experiment.add_argument("--engine", choices=_ENGINES, help="only this engine's systems")
     for parser in (run, train, experiment):
         parser.add_argument("--minutes", type=float, metavar="N", help="the time budget of a model")
@@ -148,5 +150,5 @@ def _exports(command: Command) -> None:
 
 
 def _model(parser: ArgumentParser) -> None:
-    parser.add_argument("--engine", choices=_ENGINES, help="default: transformer")
+    parser.add_argument("--engine", choices=_ENGINES, help="default: the setting, or transformer")
     parser.add_argument("--baseline", action="store_true", help="the model that learns from the corpus alone")

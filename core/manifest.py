@@ -78,7 +78,9 @@ def read_manifest(folder: Path) -> Manifest:
 
 
 def damaged_model(path: Path, cause: object) -> ExonymError:
-    return ExonymError(f"{path} is damaged or unreadable ({cause}). Copy, export or train the model again.")
+    return ExonymError(
+        f"{path} is damaged or unreadable ({cause}). Copy or export it again, or use `train --restart`."
+    )
 
 
 def newer_model(folder: Path, feature: str) -> ExonymError:

@@ -41,7 +41,7 @@ def read_events(path: Path) -> Iterator[Event]:
 
 
 def read_elements(path: Path, *names: str) -> Iterator[Element]:
-    """Yield each element that has one of the names, whole and without prefixes, with its line."""
+    """Yield each element that has one of the names, whole and without prefixes."""
     builder, depth, size, line = TreeBuilder(), 0, 0, 0
     for event in read_events(path):
         if not depth:

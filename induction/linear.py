@@ -80,7 +80,7 @@ def _rank(mapped: Vectors, target: Vectors, map: Map) -> Ranking:
         np.column_stack([mapped, np.ones(len(mapped), np.float32)]),
         np.column_stack([target, -halves]),
     )
-    nearest, _ = best_products(left, right, RANKS, map)
+    nearest = best_products(left, right, RANKS, map)
     distances = np.linalg.norm(mapped[:, None] - target[nearest], axis=2)
     return Ranking(
         np.where(mapped.any(axis=1, keepdims=True) & (halves[nearest] < 1e9), nearest, -1), distances

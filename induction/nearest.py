@@ -10,23 +10,19 @@ from ..core.parallel import Map, blocks
 from .search import Vectors
 
 
-def best_products(
-    left: Vectors, right: Vectors, count: int, map: Map = map
-) -> tuple[NDArray[np.int64], Vectors]:
-    """Return (left, count) indices into `right` and their dot products, greatest first; -1 pads them."""
+def best_products(left: Vectors, right: Vectors, count: int, map: Map = map) -> NDArray[np.int64]:
+    """Return (left, count) indices into `right`, by dot product and greatest first; -1 pads them."""
     parts = list(map(partial(_best_of_block, left, right, count), blocks(len(left), -(-len(left) // 8))))
-    return np.concatenate([indices for indices, _ in parts]), np.concatenate([scores for _, scores in parts])
+    return np.concatenate(parts)
 
 
-def _best_of_block(
-    left: Vectors, right: Vectors, count: int, rows: slice
-) -> tuple[NDArray[np.int64], Vectors]:
+def _best_of_block(left: Vectors, right: Vectors, count: int, rows: slice) -> NDArray[np.int64]:
     left = left[rows]
     indices, scores = np.full((len(left), count), -1), np.full((len(left), count), -np.inf, np.float32)
     for columns in blocks(len(right), 1024):
         for tile in blocks(len(left), 512):
             _keep_best(left[tile] @ right[columns].T, columns.start, indices[tile], scores[tile])
-    return indices, scores
+    return indices
 
 
 @njit(cache=True, nogil=True)

@@ -1,4 +1,4 @@
-"""Step 3: what the aligned corpus says about names and words."""
+"""What the aligned corpus says about names and words."""
 
 from collections.abc import Collection, Iterator, Sequence
 from functools import partial

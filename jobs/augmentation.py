@@ -1,4 +1,4 @@
-"""Step 6: the pseudo-pair table."""
+"""The pseudo-pair table."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

@@ -28,6 +28,8 @@ def read_config(folder: Path) -> Config:
             f"{folder} is not a project: it has no {CONFIG_FILE}. "
             "Make one with `exonym init`, or name one with -C."
         ) from None
+    except OSError as error:
+        raise ExonymError(f"{path} cannot be read: {error.strerror}. Check its permissions.") from None
     except UnicodeError:
         raise ExonymError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
     except tomllib.TOMLDecodeError as error:

@@ -1,4 +1,4 @@
-"""Step 2: the stored corpus as words, mentions and word links, starting from the last time."""
+"""The stored corpus as words, mentions and word links, starting from the last time."""
 
 from collections.abc import Sequence
 from functools import partial

@@ -1,4 +1,4 @@
-"""Step 4: each graph embedded on its own, into pgvector."""
+"""Each graph embedded on its own, into pgvector."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -9,8 +9,9 @@ from ..core.pairs import Pair
 from ..store import runs
 from ..store.runs import Run
 from .induction import restore_run
-from .results import accepted_pairs, require_run, write_back
+from .results import accepted_pairs, require_run
 from .workspace import Workspace
+from .write_back import write_back
 
 Row = dict[str, Any]
 

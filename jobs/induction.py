@@ -10,9 +10,10 @@ from ..store import runs
 from ..store.runs import Provenance, Run
 from ..store.steps import record_step, step_counts, step_fingerprint
 from .loading import input_sizes, load
-from .results import current_verdicts, files_and_edits, write_back
+from .results import current_verdicts, files_and_edits
 from .snapshots import names_fingerprints
 from .workspace import Workspace
+from .write_back import write_back
 
 _RESTORED = "restored run"
 

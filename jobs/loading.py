@@ -1,4 +1,4 @@
-"""Step 1: files into Neo4j and Postgres."""
+"""Files into Neo4j and Postgres."""
 
 from collections.abc import Callable, Iterator, Mapping
 from itertools import islice

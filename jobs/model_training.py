@@ -1,4 +1,4 @@
-"""Step 7: bringing one of a project's models up to date."""
+"""Bringing one of a project's models up to date."""
 
 import shutil
 from dataclasses import replace
@@ -64,13 +64,13 @@ def _train_network(
             "that it started with. `exonym train --restart` starts again from what is there now."
         )
     else:
-        pinned = _pin(model, settings, work, match_rival)
+        pinned = _pin(model, settings, work, restart, match_rival)
         workspace.unlock()
     return pinned if isinstance(pinned, Manifest) else _train_pinned(model, settings, work, restart, *pinned)
 
 
 def _pin(
-    model: Model, settings: TrainingSettings, work: Path, match_rival: bool
+    model: Model, settings: TrainingSettings, work: Path, restart: bool, match_rival: bool
 ) -> "tuple[Pin, Lexicon | None] | Manifest":
     """Gather what to train on, or return the model's manifest if it has learnt just that."""
     workspace = model.workspace
@@ -90,7 +90,8 @@ def _pin(
     copies = bool(run and run.method != "linear" and settings.copy_share)
     provenance["files"] = files_behind(model, copies)
 
-    digest, existing = fingerprint(workspace.training_files, taught, settings.learning()), model.manifest()
+    digest = fingerprint(workspace.training_files, taught, settings.learning())
+    existing = None if restart else model.manifest()
     if existing and existing.fingerprint == digest:
         workspace.progress.skip(_title(model))
         write_manifest(

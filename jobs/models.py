@@ -12,9 +12,10 @@ from ..glossary.lexicon_files import LEXICON_FILE, write_lexicon
 from ..nmt.settings import EngineName, TrainingSettings
 from ..smt.settings import PhraseSettings
 from .config_file import override
-from .results import accepted_pairs, lexicon, record_pairs, require_run
+from .results import accepted_pairs, lexicon, require_run
 from .results import is_stale as run_is_stale
 from .workspace import Workspace
+from .write_back import record_pairs
 
 
 @dataclass(frozen=True)
@@ -103,12 +104,12 @@ def glossary_inputs(workspace: Workspace) -> dict[str, str]:
 
 def is_stale(model: Model, manifest: Manifest) -> bool:
     """Judged without a server, so that translating starts none. New pairs leave a model that copies fresh."""
-    if not (model.baseline or manifest.takes_names) and manifest.provenance["pairs"] != pairs_digest(
+    if not (model.baseline or manifest.takes_names) and manifest.provenance.get("pairs") != pairs_digest(
         model.workspace
     ):
         return True
     try:
-        return manifest.provenance["files"] != files_behind(model, manifest.takes_names)
+        return manifest.provenance.get("files") != files_behind(model, manifest.takes_names)
     except ExonymError:  # A file has gone, which does not stop anyone using the model.
         return True
 

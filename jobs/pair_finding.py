@@ -1,4 +1,4 @@
-"""Step 5: from seeds to a stored run."""
+"""From seeds to a stored run."""
 
 import uuid
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Step 7 for the phrase-based engine, which takes minutes and so keeps no checkpoints."""
+"""Training the phrase-based engine, which takes minutes and so keeps no checkpoints."""
 
 import time
 from collections.abc import Iterable, Sequence

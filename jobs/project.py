@@ -152,10 +152,10 @@ class Project:
         with self._session() as workspace:
             if not workspace.config.corpus.train:
                 return [jobs.status.summarise_run(workspace, jobs.induction.induce(workspace, None))]
-            jobs.model_training.train(
-                jobs.models.Model.of(workspace, engine, baseline=False), minutes, workers
-            )
-            jobs.model_training.train(jobs.models.Model.of(workspace, engine, baseline=True), None, workers)
+            enhanced, baseline = (jobs.models.Model.of(workspace, engine, which) for which in (False, True))
+            jobs.model_training.train(enhanced, minutes, workers)
+            # A neural baseline takes as many steps as its rival, however long they last.
+            jobs.model_training.train(baseline, minutes if baseline.engine == "phrase" else None, workers)
             return jobs.scoring.score_and_report(workspace)
 
     def experiment(
@@ -284,8 +284,8 @@ class Project:
         """Read the config afresh, and turn what goes wrong in servers and files into `ExonymError`."""
         with ExitStack() as stack:
             services = self._held or stack.enter_context(self._services())
-            stack.enter_context(explained())
             try:
-                yield stack.enter_context(Workspace(self._folder, services, self._progress, frozen))
+                with explained(), Workspace(self._folder, services, self._progress, frozen) as workspace:
+                    yield workspace
             except OSError as error:
                 raise ExonymError(f"{error.filename or 'A file'}: {error.strerror or error}.") from error

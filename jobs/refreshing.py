@@ -12,8 +12,9 @@ from .history import differences
 from .identity import write_stamped
 from .induction import accepted_sizes, analyse_inputs, renew_run, require_graphs
 from .loading import Sizes, input_sizes, load
-from .results import accepted_pairs, write_back
+from .results import accepted_pairs
 from .workspace import Workspace
+from .write_back import write_back
 
 
 def refresh(workspace: Workspace) -> dict[str, Any]:

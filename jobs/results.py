@@ -6,18 +6,15 @@ from ..core.errors import ExonymError
 from ..core.fingerprints import fingerprint
 from ..core.pairs import Pair
 from ..core.progress import Step
-from ..corpus.files import write_lines
 from ..glossary.claims import Claims, gather_claims
 from ..glossary.decisions import Verdicts, overrule, standing, verdicts
 from ..glossary.entries import Entry, build_glossary
 from ..glossary.lexicon import Lexicon, build_lexicon, translated_terms
-from ..graph.write_back import find_arrears
 from ..store.entities import read_neighbours
-from ..store.evidence import mentioned_entities, read_usages
+from ..store.evidence import read_usages
 from ..store.reviews import read_reviews
 from ..store.runs import Run, current_run, read_pairs
-from ..store.steps import record_step, step_fingerprint
-from .identity import NEO4J_LOCK, still_holds, write_stamped
+from ..store.steps import step_fingerprint
 from .loading import conventions
 from .workspace import Workspace
 
@@ -81,27 +78,3 @@ def lexicon(workspace: Workspace, pairs: Sequence[Pair]) -> Lexicon:
         built = build_lexicon(claims_of(workspace, pairs, step), neighbours, conventions(workspace)[1])
         step.count("terms", translated_terms(built))
     return built
-
-
-def write_back(workspace: Workspace) -> None:
-    """Let Neo4j catch up with Postgres. It is safe to repeat, so a crash between the two is soon mended."""
-    store, database = workspace.store, workspace.graph_database
-    with store.locked(NEO4J_LOCK):
-        if not (run := current_run(store)):
-            return
-        pairs = accepted_pairs(workspace, run)
-        digest = fingerprint(record_pairs(workspace, run, pairs), step_fingerprint(store, "analysis"))
-        if still_holds(store, database, "write-back", digest):
-            return
-        with workspace.progress.step("Write the pairs to Neo4j"):
-            position = database.position()
-            mentioned = {language: mentioned_entities(store, language) for language in workspace.languages}
-            if arrears := find_arrears(database, mentioned, run.id, pairs):
-                write_stamped(store, database, arrears.settle)
-            record_step(store, "write-back", digest, {"position": position})
-
-
-def record_pairs(workspace: Workspace, run: Run, pairs: Sequence[Pair]) -> str:
-    decided = [(pair.source, pair.evidence) for pair in pairs if pair.origin == "review"]
-    write_lines(workspace.pairs_digest, [digest := fingerprint(run.id, pairs_fingerprint(pairs), decided)])
-    return digest

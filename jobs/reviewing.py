@@ -11,8 +11,9 @@ from ..glossary.decisions import Review, standing
 from ..glossary.review_files import is_review_file, read_review_file, write_review_file
 from ..store.reviews import add_reviews, add_sample, read_reviews
 from ..store.runs import current_run
-from .results import all_pairs, require_run, write_back
+from .results import all_pairs, require_run
 from .workspace import Workspace
+from .write_back import write_back
 
 
 def export_review(workspace: Workspace, path: Path, limit: int, sample: int | None) -> int:

@@ -1,4 +1,4 @@
-"""Step 8: scoring the project's models, and reporting on them."""
+"""Scoring the project's models, and reporting on them."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace

@@ -18,8 +18,8 @@ from ray.util.queue import Empty, Queue
 from ..core.errors import ExonymError
 from ..core.progress import Step
 from ..nmt.checkpoint import Checkpoint
-from ..servers.ray import RETRIES
 from ..servers.ray_isolation import environment
+from ..servers.ray_map import RETRIES
 from .training_backend import OneMachineConfig
 from .training_resources import Placement
 from .training_worker import Assignment, Course, fetch_checkpoint, run_worker

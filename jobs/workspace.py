@@ -11,7 +11,8 @@ from ..core.parallel import Map, thread_map
 from ..core.progress import Progress
 from ..corpus.names import Names, index_names
 from ..graph.database import GraphDatabase
-from ..servers.ray import attached, ray_map
+from ..servers.ray import attached
+from ..servers.ray_map import ray_map
 from ..servers.services import Services
 from ..store.database import Database
 from ..store.entities import read_entities

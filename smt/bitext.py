@@ -43,8 +43,8 @@ def read_bitext(pairs: Iterable[Texts], source: Tokeniser, target: Convention, m
     return Bitext(concatenate(sources), _truecase(written, places), Orthography(source, target, capitals))
 
 
-def link_words(bitext: Bitext, cpus: int = 1, map: Map = map, step: Step | None = None) -> Links:
-    source, target, step = bitext.source, folded(bitext.target), step or Step("")
+def link_words(bitext: Bitext, cpus: int, map: Map, step: Step) -> Links:
+    source, target = bitext.source, folded(bitext.target)
     step.count("pairs aligned", aligned := int(alignable(source, target).sum()))
     step.count("pairs too long to align", len(source) - aligned)
     return symmetrise(source, target, align_words(source, target, 0, cpus, map, step))

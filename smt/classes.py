@@ -21,14 +21,17 @@ _SWEEPS = 6
 
 
 def estimate_class_model(text: Side, order: int) -> ClassModel:
-    """The vocabulary must have its commonest words first."""
+    """The vocabulary has its commonest words first. Unknown words join the class with the most words."""
     neighbours, size = count_neighbours(text), len(text.vocabulary)
     classes = np.arange(size) % _CLASSES
     exchange(neighbours.indptr, neighbours.indices, neighbours.data, classes, _SWEEPS)
-    used, classes = np.unique(classes, return_inverse=True)
-    rarest = np.bincount(classes).argmax()
-    coarse = replace(text, vocabulary=list(map(str, used)), tokens=classes.astype(np.int32)[text.tokens])
-    return ClassModel(np.append(classes, rarest).astype(np.int32), estimate(coarse, order))
+    # A word whose only capital was that of a line's start has no tokens left, and so is as good as unknown.
+    seen = np.append(np.diff(neighbours.indptr) > 0, False)
+    used, of_seen = np.unique(classes[seen[:-1]], return_inverse=True)
+    classes = np.full(size + 1, np.bincount(of_seen).argmax(), np.int32)
+    classes[seen] = of_seen
+    coarse = replace(text, vocabulary=list(map(str, used)), tokens=classes[text.tokens])
+    return ClassModel(classes, estimate(coarse, order))
 
 
 def count_neighbours(text: Side) -> sparse.csr_array:

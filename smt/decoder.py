@@ -39,7 +39,7 @@ Hypotheses: TypeAlias = Any
 
 _TRIED = 2  # Extensions scored for each place in a stack.
 _BITS = 62
-_MIX = 0x2545F4914F6CDD1D
+MIX = 0x2545F4914F6CDD1D
 
 
 class Search(NamedTuple):
@@ -82,7 +82,8 @@ def decode(search: Search, begin: int, end: int) -> tuple[Hypotheses, int]:
         best, full = {n: n for n in range(0)}, made + size * _TRIED
         while queue and made < full:
             cost, parent, option = queue[0]
-            start, width = options.starts[option] - begin, options.stops[option] - options.starts[option]
+            start = int(options.starts[option] - begin)
+            width = int(options.stops[option] - begin) - start
             if option + 1 < grid[start, width, 1]:
                 heapreplace(queue, (cost + estimates[option] - estimates[option + 1], parent, option + 1))
             else:
@@ -184,10 +185,10 @@ def _ahead(future: NDArray, weights: NDArray, gap: int, beyond: int, stop: int) 
 @njit(forceinline=True)
 def _state(new: np.record, features: NDArray) -> int:
     """Hash all that the rest of the search depends on."""
-    state = ((new.beyond * _MIX + new.history) * _MIX + new.class_history) * _MIX + new.gap
+    state = ((new.beyond * MIX + new.history) * MIX + new.class_history) * MIX + new.gap
     # The start matters only if the word before it is still there to swap with.
     swaps = new.start > new.gap and not new.beyond >> (new.start - 1 - new.gap) & 1
-    state = (state * _MIX + new.stop) * _MIX + new.start * swaps
+    state = (state * MIX + new.stop) * MIX + new.start * swaps
     for turn in range(3):
-        state = state * _MIX + int(features[new.option, NEXT + turn] * 2.0**24)
+        state = state * MIX + int(features[new.option, NEXT + turn] * 2.0**24)
     return state

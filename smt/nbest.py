@@ -7,7 +7,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from .decoder import Hypotheses, Search, decode, orientation
+from .decoder import MIX, Hypotheses, Search, decode, orientation
 from .features import CLASS_MODEL, DISTORTION, FEATURES, LANGUAGE_MODEL, NEXT, OWN, PREVIOUS
 from .options import Options
 from .ragged import Indices
@@ -47,7 +47,7 @@ def best_translations(search: Search, begin: int, end: int, wanted: int) -> Tran
             path.append(at)
             option = found[at].option
             for word in search.options.words[search.options.firsts[option] : search.options.lasts[option]]:
-                words = words * 0x2545F4914F6CDD1D + word
+                words = words * MIX + word
         if words not in seen:
             seen.add(words)
             _add_features(features[len(offsets) - 1], search.options, found, path, end - begin)

@@ -68,7 +68,8 @@ def score_words(model: LanguageModel, history: int, words: NDArray[np.int32]) ->
 def score_classes(model: ClassModel, history: int, words: NDArray[np.int32]) -> tuple[float, int]:
     total = 0.0
     for word in words:
-        score, history = score_word(model.language, history, model.classes[min(word, len(model.classes) - 1)])
+        own = int(model.classes[min(word, len(model.classes) - 1)])
+        score, history = score_word(model.language, history, own)
         total += score
     return total, history
 

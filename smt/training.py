@@ -26,7 +26,7 @@ from .tuning import Tuned, tune
 def build_tables(
     folder: Path, bitext: Bitext, settings: PhraseSettings, cpus: int, map: Map, progress: Progress
 ) -> None:
-    """Write the language model and the phrase table, which every system on this corpus shares."""
+    """Write the two n-gram models and the phrase table, which every system on this corpus shares."""
     source, target, plain = bitext.source, bitext.target, folded(bitext.target)
     with progress.step("Estimate the language model") as step:
         language = estimate(target, settings.order)

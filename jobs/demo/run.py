@@ -24,7 +24,12 @@ def prepare_demo(folder: Path, progress: Progress) -> None:
     if folder.exists() and (folder.is_file() or any(path.name != "cldr" for path in folder.iterdir())):
         raise ExonymError(f"{folder} is not empty. Name a new folder for the demo.")
     with progress.step("Write graphs of real CLDR facts, and generated sentences"):
-        write_data(folder / "cldr")
+        try:
+            write_data(folder / "cldr")
+        except OSError as error:
+            raise ExonymError(
+                f"{folder} cannot be written: {error.strerror}. Name another folder."
+            ) from error
     sets = {
         name: [f"cldr/{name}.{language}" for language in LANGUAGES] for name in ("train", "test", "names")
     }

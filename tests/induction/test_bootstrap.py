@@ -20,7 +20,7 @@ from exonym.induction.bootstrap.method import Clues, directions, induce_bootstra
 from exonym.induction.bootstrap.values import value_items
 from exonym.induction.bootstrap.views import profile_graphs
 from exonym.induction.settings import InductionSettings
-from exonym.servers.ray import ray_map
+from exonym.servers.ray_map import ray_map
 
 # A script that shares no sound with the Latin one, so that only a learned transliteration can read it.
 CIPHER = str.maketrans("bdgklmnprstaeiou", "цщфжхшзчюяйоуаие")

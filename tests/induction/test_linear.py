@@ -10,7 +10,7 @@ from exonym.induction.linear import fit_mapping, induce_linear
 from exonym.induction.nearest import best_products
 from exonym.induction.search import pairs_within
 from exonym.induction.settings import InductionSettings
-from exonym.servers.ray import ray_map
+from exonym.servers.ray_map import ray_map
 
 
 def double_loop(source, target, radius):
@@ -49,7 +49,7 @@ def test_the_search_as_ray_tasks_returns_what_a_double_loop_does(ray_started):
 @given(st.integers(1, 30), st.integers(5, 1500))
 def test_best_products_agree_with_a_full_sort(rows, columns):
     left, right = vectors(0, rows, 4), vectors(1, columns, 4)
-    _, scores = best_products(left, right, 5)
+    scores = np.take_along_axis(left @ right.T, best_products(left, right, 5), axis=1)
     assert scores == pytest.approx(-np.sort(-left @ right.T)[:, :5], abs=1e-5)
 
 

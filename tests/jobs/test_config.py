@@ -59,3 +59,9 @@ def test_the_documented_settings_are_the_defaults(tmp_path):
     assert config == Config(config.id, config.languages)
     for section in tomllib.loads(shown).keys() - {"id", "languages"}:
         assert all(f"{key} = " in shown for key in vars(getattr(config, section)))
+
+
+def test_a_config_that_cannot_be_opened_is_one_message(tmp_path):
+    (tmp_path / "exonym.toml").mkdir()
+    with pytest.raises(ExonymError, match="cannot be read"):
+        read_config(tmp_path)

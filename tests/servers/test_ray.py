@@ -9,7 +9,8 @@ import psutil
 import pytest
 
 from exonym.core.errors import ExonymError
-from exonym.servers.ray import attached, cpus, ray_map, shared
+from exonym.servers.ray import attached, cpus, shared
+from exonym.servers.ray_map import ray_map
 
 # Loaded into each of Ray's Python processes. The probe is replaced, so that even a failing test sends
 # nothing; the audit hook stops whatever a later Ray might add.
@@ -56,7 +57,7 @@ WATCHED = """
 import json, os, psutil
 del os.environ["RAY_ENABLE_AUTO_CONNECT"]
 import ray  # Too early, as a user's own program might.
-from exonym.servers.ray import ray_map
+from exonym.servers.ray_map import ray_map
 
 before = dict(os.environ)
 with services:
@@ -122,7 +123,7 @@ def test_every_map_is_one_kind_of_task(ray_started):
 
 def test_mapping_works_again_on_a_new_ray(command):
     code = """
-from exonym.servers.ray import ray_map
+from exonym.servers.ray_map import ray_map
 for number in (-1, -2):
     with services:
         services.ray()
@@ -188,5 +189,5 @@ def test_an_unreachable_cluster(command, monkeypatch, closed_port):
 
 
 def test_mapping_never_starts_a_ray_by_itself(command):
-    _, errors = command("from exonym.servers.ray import ray_map; next(ray_map(abs, [1]))").communicate()
+    _, errors = command("from exonym.servers.ray_map import ray_map; next(ray_map(abs, [1]))").communicate()
     assert "Ray is not attached" in errors

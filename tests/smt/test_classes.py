@@ -1,4 +1,5 @@
 from collections import Counter
+from dataclasses import replace
 from itertools import combinations, product
 
 import numpy as np
@@ -7,7 +8,7 @@ from hypothesis import strategies as st
 from scipy.special import xlogy
 
 from exonym.corpus.encoding import number_words
-from exonym.smt.classes import count_neighbours, exchange
+from exonym.smt.classes import count_neighbours, estimate_class_model, exchange
 
 
 def clustered(sentences, classes, sweeps):
@@ -40,3 +41,10 @@ def test_in_the_end_no_move_of_one_word_gains(sentences):
     classes = clustered(sentences, 3, 50)
     for word, other in product(classes, range(min(3, len(classes)))):
         assert likelihood(sentences, classes | {word: other}) <= likelihood(sentences, classes) + 1e-9
+
+
+def test_words_that_were_never_seen_go_with_the_rare_ones():
+    text = number_words(["in", f"town{n}"] for n in range(400))
+    text = replace(text, vocabulary=[*text.vocabulary, *(f"Unseen{n}" for n in range(900))])
+    classes = estimate_class_model(text, 2).classes
+    assert set(classes[401:]) == {np.bincount(classes[1:401]).argmax()}
