@@ -83,6 +83,8 @@ def _train(
     factory = CoreTriplesFactory.create(torch.from_numpy(triples.astype(np.int64)))
     model = build_model(settings, factory)
     warm = earlier is not None and _carry_over(model, triples, names, earlier)
+    if warm:  # Training begins with a reset, and `continue_training` wants the optimiser's state as well.
+        model.reset_parameters_ = lambda: model
     epochs = -(-settings.epochs // _WARM_SAVING) if warm else settings.epochs
     loop = SLCWATrainingLoop(
         model=model,
