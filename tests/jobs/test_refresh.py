@@ -6,7 +6,7 @@ from sqlalchemy import text as sql
 
 from exonym import ExonymError, Project
 from exonym.corpus.files import read_lines, write_lines
-from exonym.jobs import lookup, refreshing, results
+from exonym.jobs import lookup, refreshing, results, write_back
 from exonym.jobs.config_file import read_config
 
 SHOWN = (
@@ -200,7 +200,7 @@ def test_neo4j_catches_up_after_a_crash_between_the_two_databases(project, tmp_p
         raise psycopg.OperationalError
 
     with monkeypatch.context() as patch, pytest.raises(ExonymError):
-        patch.setattr(results, "write_stamped", crash)
+        patch.setattr(write_back, "write_stamped", crash)
         project.refresh()
     assert ({run for *_, run in shown(project)}, project.status()["run"]["run"]) == ({1}, 2)
     assert counts(project.refresh()) == (2, 0, 0, 0)
