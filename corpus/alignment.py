@@ -72,18 +72,10 @@ def _sweep(
     direction: int,
 ) -> NDArray[np.int16]:
     generated, given = sides[direction], sides[1 - direction]
-    # Copies, because Numba would compile everything again for the read-only arrays of an object store.
-    links, reverse = np.array(earlier[direction]), np.array(earlier[1 - direction])
-    text = gibbs.Text(
-        np.array(given.tokens),
-        np.array(given.offsets),
-        np.array(generated.offsets),
-        alignable(*sides),
-        reverse,
-        np.array(free),
-    )
+    links, known = earlier[direction].copy(), (given.tokens, given.offsets, generated.offsets)
+    text = gibbs.Text(*map(_read_only, (*known, alignable(*sides), earlier[1 - direction], free)))
     words, generated_words = len(given.vocabulary), len(generated.vocabulary)
-    index = gibbs.index_occurrences(text, np.array(generated.tokens), links, generated_words, words)
+    index = gibbs.index_occurrences(text, _read_only(generated.tokens), links, generated_words, words)
     cuts = np.searchsorted(index.starts[::2], np.linspace(0, index.starts[-1], 4 * threads + 1))
     keys = np.random.default_rng([*seed, direction])
     with ThreadPoolExecutor(threads) as pool:
@@ -93,7 +85,13 @@ def _sweep(
             resample = partial(gibbs.resample, text, index, model, links.copy(), links, parity, key, stage)
             for task in [pool.submit(resample, first, stop) for first, stop in pairwise(cuts)]:
                 task.result()
+            del model, resample  # They are as large as the corpus, so they go before the next are made.
     return links
+
+
+def _read_only(array: NDArray) -> NDArray:
+    """Arrays from an object store are read-only, and Numba would compile the loops for each kind."""
+    return np.broadcast_to(array, array.shape)
 
 
 def _schedule(sentences: int) -> list[list[int]]:

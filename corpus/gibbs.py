@@ -82,7 +82,8 @@ def index_occurrences(
 @njit(cache=True, nogil=True, error_model="numpy")
 def estimate(text: Text, links: NDArray[np.int16], words: int, generated_words: int, stage: int) -> Model:
     totals = np.full(words + 1, _LEXICAL_PRIOR * generated_words, np.float64)
-    cells = text.given.astype(np.uint32) * np.uint32(_FERTILITIES)
+    cells = text.given.astype(np.uint32)
+    cells *= np.uint32(_FERTILITIES)
     seen = np.zeros((words, _FERTILITIES + 1), np.float32)
     jumps = np.full(2 * LONGEST + 3, _JUMP_PRIOR)
     for s in np.flatnonzero(text.usable):

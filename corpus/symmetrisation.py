@@ -19,9 +19,12 @@ class Links:
     offsets: NDArray[np.int64]
     """(sentences + 1,) where each sentence starts in `points`."""
 
-    def places(self, side: Side, column: int = 0) -> NDArray[np.int64]:
+    def places(self, side: Side, column: int = 0, sentences: slice | None = None) -> NDArray[np.int64]:
         """Return (links,): where each starts, or for column 1 ends, among that side's tokens."""
-        return np.repeat(side.offsets[:-1], np.diff(self.offsets)) + self.points[:, column]
+        start, stop = (sentences.start, sentences.stop) if sentences else (0, len(side))
+        offsets = self.offsets[start : stop + 1]
+        positions = self.points[offsets[0] : offsets[-1], column]
+        return np.repeat(side.offsets[start:stop], np.diff(offsets)) + positions
 
     def reversed(self) -> "Links":
         """The same links, from the target side to the source side."""

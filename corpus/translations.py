@@ -4,41 +4,57 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from ..core.evidence import Translation
+from ..core.parallel import blocks
 from .encoding import Side
 from .symmetrisation import Links
 
 _LEAST_WORD_PROBABILITY = 0.01
+_SENTENCES = 100_000  # Counted at a time, because a link takes some tens of bytes until it is.
+
+_Labels = tuple[Sequence[str], Sequence[str]]
 
 
 def name_translations(
-    source: Side, target: Side, aligned: NDArray[np.int64], keys: tuple[Sequence[str], Sequence[str]]
+    source: Side, target: Side, aligned: NDArray[np.int64], keys: _Labels
 ) -> list[Translation]:
     """Count aligned mentions. p(t|s) is the share of all mentions of s that are aligned with t."""
     names = source.mentions["name"], target.mentions["name"]
-    return _count(names[0][aligned[:, 0]], names[1][aligned[:, 1]], names, keys)
+    counts = _count(names[0][aligned[:, 0]], names[1][aligned[:, 1]], keys)
+    return _translations(counts, [np.bincount(side) for side in names], keys)
 
 
 def word_translations(
     source: Side, target: Side, links: Links, wanted: tuple[Collection[str], Collection[str]]
 ) -> list[Translation]:
     """Return the lexical table between the wanted source and target words."""
-    linked = [side.tokens[links.places(side, column)] for column, side in enumerate((source, target))]
-    keep = np.ones(len(links.points), np.bool_)
-    for side, words, tokens in zip((source, target), wanted, linked, strict=True):
-        keep &= np.array([word in words for word in side.vocabulary], np.bool_)[tokens]
-    table = _count(linked[0][keep], linked[1][keep], linked, (source.vocabulary, target.vocabulary))
+    words = source.vocabulary, target.vocabulary
+    kept = [np.array([word in wanted[side] for word in words[side]], np.bool_) for side in (0, 1)]
+    counts = csr_array((len(words[0]), len(words[1])), dtype=np.int64)
+    totals = [np.zeros(len(side), np.int64) for side in words]
+    for block in blocks(len(source), _SENTENCES):
+        sources, targets = (
+            source.tokens[links.places(source, 0, block)],
+            target.tokens[links.places(target, 1, block)],
+        )
+        for total, linked in zip(totals, (sources, targets), strict=True):
+            total += np.bincount(linked, minlength=len(total))
+        keep = kept[0][sources] & kept[1][targets]
+        counts += _count(sources[keep], targets[keep], words)
+    table = _translations(counts, totals, words)
     return [row for row in table if max(row.forward, row.backward) >= _LEAST_WORD_PROBABILITY]
 
 
-def _count(
-    sources: NDArray, targets: NDArray, population: Sequence[NDArray], labels: Sequence[Sequence[str]]
-) -> list[Translation]:
-    totals = [np.bincount(side).tolist() for side in population]
-    codes, counts = np.unique(sources.astype(np.int64) << 32 | targets, return_counts=True)
-    sources, targets = np.divmod(codes, 1 << 32)
-    rows: list[list[int]] = np.column_stack([sources, targets, counts]).tolist()
+def _count(sources: NDArray, targets: NDArray, labels: _Labels) -> csr_array:
+    return csr_array((np.ones(len(sources), np.int64), (sources, targets)), (len(labels[0]), len(labels[1])))
+
+
+def _translations(counts: csr_array, totals: Sequence[NDArray], labels: _Labels) -> list[Translation]:
+    table = counts.tocoo()
+    rows: list[list[int]] = np.column_stack([table.row, table.col, table.data]).tolist()
+    of_source, of_target = (side.tolist() for side in totals)
     return [
-        Translation(labels[0][s], labels[1][t], n, n / totals[0][s], n / totals[1][t]) for s, t, n in rows
+        Translation(labels[0][s], labels[1][t], n, n / of_source[s], n / of_target[t]) for s, t, n in rows
     ]

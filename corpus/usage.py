@@ -1,11 +1,15 @@
 """How the corpus writes and translates each name, which the glossary follows."""
 
+from array import array
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
+from heapq import nlargest
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..core.evidence import Rendering, Usage
+from ..core.parallel import blocks
 from .encoding import Side
 from .folding import unescape
 from .mentions import letter_case
@@ -28,26 +32,15 @@ def describe_usage(
     read_targets: Callable[[Collection[int]], Mapping[int, str]],
 ) -> list[Usage]:
     """Describe every name that `source` has. `read_targets` fetches raw sentences, to recover spellings."""
-    places: defaultdict[int, defaultdict[bytes, list[_Place]]] = defaultdict(lambda: defaultdict(list))
-    mentions, spans = source.mentions, project_mentions(source, links)
-    found = spans[:, 0] >= 0
-    for (sentence, name), (first, last) in zip(
-        mentions[["sentence", "name"]][found].tolist(), spans[found].tolist(), strict=True
-    ):
-        words = target.tokens[target.offsets[sentence] :][first : last + 1]
-        places[name][words.tobytes()].append((sentence, first, last))
-    commonest = {
-        name: sorted(groups.values(), key=len, reverse=True)[:_RENDERINGS] for name, groups in places.items()
-    }
-    texts = read_targets(
-        {place[0] for top in commonest.values() for group in top for place in _examples(group)}
-    )
+    mentions = source.mentions
+    commonest = _commonest_renderings(mentions, project_mentions(source, links), target)
+    texts = read_targets({place[0] for top in commonest.values() for _, places in top for place in places})
 
     totals = np.bincount(mentions["name"])
     cases = [np.bincount(mentions["name"], weights) for weights in (mentions["case"], abs(mentions["case"]))]
     usages = []
     for name in np.flatnonzero(totals).tolist():
-        spelt = [_spell(group, texts, tokeniser) for group in commonest.get(name, [])]
+        spelt = [_spell(*group, texts, tokeniser) for group in commonest.get(name, [])]
         # German capitalises every noun, so a lower-case translation counts against a capitalised name.
         known = [cases[0][name] / cases[1][name]] if cases[1][name] else []
         known += [case for _, case in spelt[:1] if case]
@@ -56,19 +49,40 @@ def describe_usage(
     return usages
 
 
-def _examples(places: Sequence[_Place]) -> Sequence[_Place]:
-    return places[:: -(-len(places) // _EXAMPLES)]
+def _commonest_renderings(
+    mentions: NDArray[np.void], spans: NDArray[np.int32], target: Side
+) -> dict[int, list[tuple[int, list[_Place]]]]:
+    """Return, for each name's commonest translations, their count and some places, evenly spread."""
+    groups: defaultdict[int, defaultdict[bytes, array[int]]] = defaultdict(
+        lambda: defaultdict(lambda: array("q"))
+    )
+    found = np.flatnonzero(spans[:, 0] >= 0)
+    for block in blocks(len(found), 100_000):
+        own = found[block]
+        bounds = target.offsets[mentions["sentence"][own], None] + spans[own] + (0, 1)
+        rows: list[list[int]] = np.column_stack([own, mentions["name"][own], bounds]).tolist()
+        for mention, name, start, stop in rows:
+            groups[name][target.tokens[start:stop].tobytes()].append(mention)
+
+    def examples(group: Sequence[int]) -> list[_Place]:
+        chosen = group[:: -(-len(group) // _EXAMPLES)]
+        return [(int(mentions["sentence"][m]), int(spans[m, 0]), int(spans[m, 1])) for m in chosen]
+
+    return {
+        name: [(len(group), examples(group)) for group in nlargest(_RENDERINGS, renderings.values(), key=len)]
+        for name, renderings in groups.items()
+    }
 
 
 def _spell(
-    places: Sequence[_Place], texts: Mapping[int, str], tokeniser: Tokeniser
+    count: int, places: Sequence[_Place], texts: Mapping[int, str], tokeniser: Tokeniser
 ) -> tuple[Rendering, float]:
     spellings: Counter[str] = Counter()
     cases = []
-    for sentence, first, last in _examples(places):
+    for sentence, first, last in places:
         spans = tokeniser.tokenise(texts[sentence]).spans()
         written = tokeniser.close_up(unescape(texts[sentence][spans[first][0] : spans[last][1]]))
         spellings[written] += 1
         cases.append(letter_case(written, first))
     case = sum(cases) / max(np.count_nonzero(cases), 1)
-    return Rendering(spellings.most_common(1)[0][0], len(places)), case
+    return Rendering(spellings.most_common(1)[0][0], count), case

@@ -1,4 +1,5 @@
 import random
+from dataclasses import astuple
 
 import numpy as np
 import pytest
@@ -12,7 +13,7 @@ from exonym.corpus.gibbs import LONGEST
 from exonym.corpus.phrases import aligned_mentions
 from exonym.corpus.symmetrisation import Links, symmetrise
 from exonym.corpus.tokens import Tokeniser
-from exonym.corpus.translations import name_translations
+from exonym.corpus.translations import name_translations, word_translations
 
 
 def side(sentences, keys=()):
@@ -87,3 +88,14 @@ def test_translation_probabilities_are_shares_of_all_mentions():
     links = Links(np.zeros((4, 2), np.int16), np.arange(5))
     (phrase,) = name_translations(source, target, aligned_mentions(source, target, links), (["one"], ["uno"]))
     assert (phrase.count, phrase.forward, phrase.backward) == (2, 0.5, 1.0)
+
+
+@pytest.mark.parametrize("block", [1, 3, 100])
+def test_word_probabilities_are_shares_of_all_links_in_blocks_of_any_size(block, monkeypatch):
+    monkeypatch.setattr("exonym.corpus.translations._SENTENCES", block)
+    source, target = side(["a b", "b a", "a", "c"]), side(["x y", "x z", "y", "x"])
+    points = np.array([(0, 0), (1, 1), (0, 1), (1, 0), (0, 0), (0, 0)], np.int16)
+    table = word_translations(
+        source, target, Links(points, np.array([0, 2, 4, 5, 6])), ({"a", "b"}, {"x", "z"})
+    )
+    assert sorted(map(astuple, table)) == [("a", "x", 2, 2 / 3, 2 / 3), ("b", "z", 1, 0.5, 1.0)]
