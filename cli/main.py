@@ -1,5 +1,6 @@
 """The `exonym` program: one command in, an exit status out."""
 
+import atexit
 import gc
 import os
 import sys
@@ -13,6 +14,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parsed = build_parser().parse_args(arguments)
     # A graph is millions of small objects without cycles, which Python would otherwise scan again and again.
     gc.set_threshold(200_000)
+    atexit.register(gc.freeze)  # And once more on the way out.
     try:
         from .commands import execute
 
