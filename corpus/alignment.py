@@ -12,6 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise, product
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -51,37 +52,51 @@ def align_words(
 
     Sentences that are not `free` keep their links from `start`.
     """
-    sides, schedule, step = (source, target), _schedule(len(source)), step or Step("")
+    schedule, step = _schedule(len(source)), step or Step("")
     step.total = sum(len(stages) for stages in schedule)
     free = np.ones(len(source), np.bool_) if free is None else free
-    start = start or Alignment(*(np.full(len(side.tokens), -1, np.int16) for side in sides))
-    links, threads = [start.of_source, start.of_target], max(1, cpus // 2)
+    sides = [_Numbers(side.tokens, side.offsets, len(side.vocabulary)) for side in (source, target)]
+    links = (
+        [start.of_source, start.of_target] if start else [np.full(len(s.tokens), -1, np.int16) for s in sides]
+    )
+    sweep = partial(_sweep, sides, alignable(source, target), free, max(1, cpus // 2))
     for phase, stages in enumerate(schedule):
-        links = list(map(partial(_sweep, sides, free, links, stages, (seed, phase), threads), (0, 1)))
+        links = list(map(partial(sweep, links, stages, (seed, phase)), (0, 1)))
         step.done += len(stages)
     return Alignment(*links)
 
 
+class _Numbers(NamedTuple):
+    """A side without its words' spellings, of which each worker would get a copy."""
+
+    tokens: NDArray[np.int32]
+    offsets: NDArray[np.int64]
+    words: int
+
+
 def _sweep(
-    sides: tuple[Side, Side],
+    sides: Sequence[_Numbers],
+    usable: NDArray[np.bool_],
     free: NDArray[np.bool_],
+    threads: int,
     earlier: Sequence[NDArray[np.int16]],
     stages: Sequence[int],
     seed: tuple[int, int],
-    threads: int,
     direction: int,
 ) -> NDArray[np.int16]:
     generated, given = sides[direction], sides[1 - direction]
-    links, known = earlier[direction].copy(), (given.tokens, given.offsets, generated.offsets)
-    text = gibbs.Text(*map(_read_only, (*known, alignable(*sides), earlier[1 - direction], free)))
-    words, generated_words = len(given.vocabulary), len(generated.vocabulary)
-    index = gibbs.index_occurrences(text, _read_only(generated.tokens), links, generated_words, words)
+    links, reverse = earlier[direction].copy(), earlier[1 - direction]
+    text = gibbs.Text(
+        *map(_read_only, (given.tokens, given.offsets, generated.offsets, usable, reverse, free))
+    )
+    index = gibbs.index_occurrences(text, _read_only(generated.tokens), links, generated.words, given.words)
     cuts = np.searchsorted(index.starts[::2], np.linspace(0, index.starts[-1], 4 * threads + 1))
     keys = np.random.default_rng([*seed, direction])
     with ThreadPoolExecutor(threads) as pool:
         # Tokens two apart are independent given the rest, so each half can be sampled in any order.
         for stage, parity in product(stages, (0, 1)):
-            model, key = gibbs.estimate(text, links, words, generated_words, stage), int(keys.integers(2**62))
+            model = gibbs.estimate(text, links, given.words, generated.words, stage)
+            key = int(keys.integers(2**62))
             resample = partial(gibbs.resample, text, index, model, links.copy(), links, parity, key, stage)
             for task in [pool.submit(resample, first, stop) for first, stop in pairwise(cuts)]:
                 task.result()
