@@ -86,8 +86,7 @@ def sabotaged(victim, disk, notes, command):
         ("exonym", "refresh", INDUCING),
         ("exonym", "train", INDUCING | {"Embed", "Generate", "Build", "Train"}),
         ("postgres", "train", INDUCING | {"Embed", "Generate", "Build", "Train"}),
-        # The steps between the load and the write-back finish without Neo4j.
-        ("neo4j", "refresh", {"Read", "Load", "Write"}),
+        ("neo4j", "refresh", INDUCING),
         ("disk", "train", INDUCING | {"Embed", "Generate", "Build", "Train"}),
     ],
 )
@@ -97,6 +96,7 @@ def test_nothing_stored_is_lost_and_the_same_command_finishes(
     before, city, notes = pairs(project, tmp_path), f"{victim.title()}{command}", tmp_path / "spared.json"
     grow(disk, city)
     notes.write_text("[]")
+    (outlived := notes.with_suffix(".outlived")).touch()
     while True:
         spared = notes.read_text()
         done = sabotaged(victim, disk, notes, command)
@@ -106,7 +106,7 @@ def test_nothing_stored_is_lost_and_the_same_command_finishes(
         assert before <= pairs(project, tmp_path) <= before | {(city, city)}
         project.up()
     assert done.returncode == 0, done.stderr
-    assert {title.split()[0] for title in json.loads(spared)} >= steps
+    assert {title.split()[0] for title in (*json.loads(spared), *read_lines(outlived))} >= steps
 
     assert pairs(project, tmp_path) == before | {(city, city)}
     assert {tuple(row.values()) for row in project.cypher(SHOWN)} == before | {(city, city)}
