@@ -22,12 +22,11 @@ def refresh(workspace: Workspace) -> dict[str, Any]:
     workspace.services.warm_neo4j()
     workspace.lock()
     store, config, changes = workspace.store, workspace.config, Counter[str]()
-    write_back(workspace)  # After a crash, Neo4j catches up even if this refresh is refused.
+    old = write_back(workspace)  # After a crash, Neo4j catches up even if this refresh is refused.
     position = workspace.graph_database.position()
     # One transaction, so that readers never see new names with old pairs, and a refusal stores nothing.
     with store.transaction():
         before = current_run(store)
-        old = accepted_pairs(workspace, before) if before else []
         guard = partial(_refuse_loss, config.refresh.most_lost, before)
         sizes = accepted_sizes(workspace, before)
         load(workspace, guard)

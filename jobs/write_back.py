@@ -14,22 +14,26 @@ from .results import accepted_pairs, pairs_fingerprint
 from .workspace import Workspace
 
 
-def write_back(workspace: Workspace) -> None:
-    """Let Neo4j catch up with Postgres. It is safe to repeat, so a crash between the two is soon mended."""
+def write_back(workspace: Workspace) -> list[Pair]:
+    """Let Neo4j catch up with Postgres, and return the pairs that it then shows.
+
+    It is safe to repeat, so a crash between the two is soon mended.
+    """
     store, database = workspace.store, workspace.graph_database
     with store.locked(NEO4J_LOCK):
         if not (run := current_run(store)):
-            return
+            return []
         pairs = accepted_pairs(workspace, run)
         digest = fingerprint(record_pairs(workspace, run, pairs), step_fingerprint(store, "analysis"))
         if still_holds(store, database, "write-back", digest):
-            return
+            return pairs
         with workspace.progress.step("Write the pairs to Neo4j"):
             position = database.position()
             mentioned = {language: mentioned_entities(store, language) for language in workspace.languages}
             if arrears := find_arrears(database, mentioned, run.id, pairs):
                 write_stamped(store, database, arrears.settle)
             record_step(store, "write-back", digest, {"position": position})
+    return pairs
 
 
 def record_pairs(workspace: Workspace, run: Run, pairs: Sequence[Pair]) -> str:

@@ -7,7 +7,7 @@ from alembic.migration import MigrationContext
 from sqlalchemy import text
 
 from exonym.core.errors import ExonymError
-from exonym.migrations.upgrade import upgrade
+from exonym.migrations.upgrade import NEWEST, upgrade
 from exonym.store.database import Database
 from exonym.store.tables import metadata
 
@@ -31,6 +31,10 @@ def test_the_migrations_build_the_tables_that_the_code_uses(connect):
     database = connect()
     database.connection.dialect.default_schema_name = database.schema
     assert compare_metadata(MigrationContext.configure(database.connection), metadata) == []
+
+
+def test_the_revision_that_skips_alembic_is_its_head(connect):
+    assert connect().execute(text("SELECT version_num FROM alembic_version")) == [(NEWEST,)]
 
 
 def test_a_schema_from_a_newer_version_is_refused(connect):
