@@ -18,14 +18,14 @@ import systran_align
 from datasets import CPUS, argument_parser, read_graph, read_links
 
 from exonym.core.parallel import batched
-from exonym.corpus.alignment import Alignment, align_words
+from exonym.corpus.alignment.aligner import Alignment, align_words
+from exonym.corpus.alignment.symmetrisation import Links, symmetrise
 from exonym.corpus.encoding import Side, concatenate, encode
-from exonym.corpus.files import read_lines, write_lines
 from exonym.corpus.names import index_names
 from exonym.corpus.phrases import aligned_mentions
-from exonym.corpus.symmetrisation import Links, symmetrise
 from exonym.corpus.tokens import Tokeniser
 from exonym.corpus.translations import name_translations
+from exonym.formats.lines import read_lines, write_lines
 from exonym.induction.seeds import mine_seeds
 from exonym.induction.settings import SeedSettings
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from exonym.core.graphs import Graph, build_graph
 from exonym.core.progress import Step
-from exonym.corpus.files import read_lines
-from exonym.graph.contents import entities_of, read_contents
+from exonym.formats.lines import read_lines
+from exonym.graph.files.contents import entities_of, read_contents
 from exonym.graph.settings import GraphSettings
 
 CPUS = len(os.sched_getaffinity(0))

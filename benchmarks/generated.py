@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from exonym.corpus.files import write_lines
+from exonym.formats.lines import write_lines
 
 LANGUAGES = ("en", "ru")
 

@@ -15,8 +15,8 @@ from datasets import argument_parser
 from measure import measure
 
 from exonym import Project
-from exonym.corpus.files import read_lines, write_lines
 from exonym.evaluation.scores import corpus_bleu
+from exonym.formats.lines import read_lines, write_lines
 
 SIZES, SEEDS = (1000, 3000, 10_000), (1, 2, 3)
 

@@ -12,7 +12,7 @@ from datasets import argument_parser, read_links
 from measure import measure
 
 from exonym import Project
-from exonym.corpus.files import read_lines, write_lines
+from exonym.formats.lines import read_lines, write_lines
 
 LANGUAGES = ("en", "ja")
 

@@ -12,7 +12,7 @@ from generated import LANGUAGES, write_graphs
 from measure import measure
 
 from exonym import Project
-from exonym.corpus.files import read_lines, write_lines
+from exonym.formats.lines import read_lines, write_lines
 
 # Entities a side, and the triples of each side.
 GRAPHS = {

@@ -12,9 +12,9 @@ from pathlib import Path
 import faiss
 import numpy as np
 
-from exonym.induction.search import Vectors, pairs_within
-from exonym.servers.ray import ray_session
-from exonym.servers.ray_map import ray_map
+from exonym.induction.linear.search import Vectors, pairs_within
+from exonym.servers.ray.map import ray_map
+from exonym.servers.ray.session import ray_session
 
 
 def generate(entities: int, dimension: int) -> tuple[Vectors, Vectors]:

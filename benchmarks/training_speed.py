@@ -21,8 +21,8 @@ from datasets import argument_parser
 
 from exonym.core.annotation import Example
 from exonym.core.progress import Step
-from exonym.corpus.files import write_lines
 from exonym.corpus.parallel import read_aligned
+from exonym.formats.lines import write_lines
 from exonym.nmt.batches import epoch_batches
 from exonym.nmt.hardware import limit_kernel_caches, training_precision
 from exonym.nmt.learner import Learner

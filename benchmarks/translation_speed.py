@@ -13,7 +13,7 @@ from pathlib import Path
 
 from exonym import Translator
 from exonym.core.manifest import read_manifest
-from exonym.corpus.files import read_lines
+from exonym.formats.lines import read_lines
 from exonym.nmt.batches import batches_by_length
 from exonym.nmt.folder import read_model
 from exonym.nmt.search import longest_output

@@ -84,7 +84,7 @@ def _result(given: Namespace) -> Any:
 
 
 def _init(given: Namespace) -> dict[str, str]:
-    from ..jobs.config_file import CONFIG_FILE
+    from ..jobs.config.file import CONFIG_FILE
     from ..jobs.project import Project
 
     options = ("source_graph", "target_graph", "seeds", "train", "dev", "test", "pivot")

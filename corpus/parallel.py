@@ -9,10 +9,10 @@ from pathlib import Path
 from ..core.errors import ExonymError
 from ..core.limits import LONGEST_SENTENCE
 from ..core.progress import Step
-from .cells import read_records
-from .files import file_format, read_lines, too_long
-from .tables import read_table, two_sides
-from .tmx import read_tmx
+from ..formats.cells import read_records
+from ..formats.lines import file_format, read_lines, too_long
+from ..formats.tables import read_table, two_sides
+from ..formats.tmx import read_tmx
 
 
 @dataclass(frozen=True, slots=True)

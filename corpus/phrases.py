@@ -7,8 +7,8 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from .alignment.symmetrisation import Links
 from .encoding import Side
-from .symmetrisation import Links
 
 
 def project_mentions(source: Side, links: Links) -> NDArray[np.int32]:

@@ -8,7 +8,7 @@ from ahocorasick_rs import AhoCorasick
 from numpy.typing import NDArray
 
 from ..core.parallel import blocks
-from .alignment import Alignment
+from .alignment.aligner import Alignment
 from .encoding import Side, concatenate
 
 Rows = NDArray[np.integer]

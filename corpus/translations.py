@@ -8,8 +8,8 @@ from scipy.sparse import csr_array
 
 from ..core.evidence import Translation
 from ..core.parallel import blocks
+from .alignment.symmetrisation import Links
 from .encoding import Side
-from .symmetrisation import Links
 
 _LEAST_WORD_PROBABILITY = 0.01
 _SENTENCES = 100_000  # Counted at a time, because a link takes some tens of bytes until it is.

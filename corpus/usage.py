@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 
 from ..core.evidence import Rendering, Usage
 from ..core.parallel import blocks
+from .alignment.symmetrisation import Links
 from .encoding import Side
 from .folding import unescape
 from .mentions import letter_case
 from .phrases import project_mentions
-from .symmetrisation import Links
 from .tokens import Tokeniser
 
 _RENDERINGS = 5

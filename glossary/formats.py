@@ -9,9 +9,9 @@ from xml.etree.ElementTree import Element, SubElement
 from ..core.atomic import replacing
 from ..core.errors import ExonymError
 from ..core.progress import Step
-from ..corpus.files import write_lines
+from ..formats.lines import write_lines
+from ..formats.spreadsheets import csv_line, is_formula, tsv_line
 from .entries import Entry
-from .spreadsheets import csv_line, is_formula, tsv_line
 
 _LONGEST_TERM = 1024  # In UTF-8 bytes; the limit of both DeepL and Google.
 # DeepL refuses control characters and Unicode's line separators, and XML cannot hold most of them.

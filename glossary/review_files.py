@@ -7,14 +7,14 @@ from pathlib import Path
 
 from ..core.errors import ExonymError
 from ..core.progress import Step
-from ..corpus.files import file_format, write_lines
 from ..corpus.folding import fold
 from ..corpus.names import Names
-from ..corpus.tables import Layout, Row, has_header, heading, read_table, side_headings
-from ..corpus.tmx import read_tmx
+from ..formats.lines import file_format, write_lines
+from ..formats.spreadsheets import csv_line, protect, unprotect
+from ..formats.tables import Layout, Row, has_header, heading, read_table, side_headings
+from ..formats.tbx import read_tbx
+from ..formats.tmx import read_tmx
 from .decisions import Decision, Review
-from .spreadsheets import csv_line, protect, unprotect
-from .tbx import read_tbx
 
 _HEADER = ("source", "target", "decision", "correction", "confidence", "note", "source_id", "target_id")
 _MARKS: dict[Decision, tuple[str, ...]] = {

@@ -10,7 +10,7 @@ from dataclasses import replace
 from ..core.graphs import Entity, split_qualifier
 from ..core.progress import Step
 from . import vocabularies as terms
-from .contents import Edge
+from .files.contents import Edge
 
 
 def curate(entities: Sequence[Entity], edges: Sequence[Edge], step: Step) -> tuple[list[Entity], list[Edge]]:

@@ -9,7 +9,7 @@ import regex
 
 from ..core.fingerprints import fingerprint
 from ..core.graphs import Graph
-from .names import split_id
+from .files.names import split_id
 
 WRITE_BACK = "TRANSLATES_TO"
 _LONGEST_TYPE = 80

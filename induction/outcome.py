@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..core.pairs import Pair, Ranking
-from .search import Vectors
+from .linear.search import Vectors
 
 RANKS = 10
 

@@ -9,7 +9,7 @@ from ..core.graphs import SAME_AS, Graph
 from ..core.pairs import Seed
 from ..core.progress import Step
 from ..corpus.names import Names
-from ..corpus.tables import Layout, read_table, side_headings
+from ..formats.tables import Layout, read_table, side_headings
 
 
 def mine_seeds(phrases: Iterable[Translation], names: Names, least: float) -> list[Seed]:

@@ -1,4 +1,4 @@
-"""Settings for seeds, induction and pseudo pairs."""
+"""Settings for seeds and induction."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -35,20 +35,3 @@ class InductionSettings:
     def __post_init__(self) -> None:
         require_positive(self, "precision", "pair_distance", "pairs")
         require_share(self, "precision")
-
-
-@dataclass(frozen=True)
-class PseudoSettings:
-    per_pair: int = 4
-    """The most sentences that one pair borrows."""
-    repeat: int = 3
-    """The paper's n: how often training sees each pseudo pair."""
-    context_distance: float | None = None
-    """The paper's λ. Without it, each pair borrows from its nearest seeds."""
-    context_share: float | None = None
-    """Without a λ, one is chosen within which this share of the pairs have a seed."""
-
-    def __post_init__(self) -> None:
-        require_positive(self, "per_pair", "repeat", "context_distance", "context_share")
-        if self.context_share and self.context_share > 1:
-            raise ValueError(f"context_share must be at most 1, not {self.context_share}")

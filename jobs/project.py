@@ -6,17 +6,16 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from .. import jobs
 from ..core.errors import ExonymError
 from ..core.progress import Progress
-from ..servers.failures import explained
+from ..servers.clients.failures import explained
 from ..servers.services import Services
 from ..store.steps import record_step
-from .config_file import override, read_config
-from .creation import Files, PathLike, create_project
-from .identity import write_stamped
-from .results import CYPHER_EDIT
-from .workspace import STATE, Workspace
+from .config.creation import Files, PathLike, create_project
+from .config.file import override, read_config
+from .pairing.results import CYPHER_EDIT
+from .runtime.identity import write_stamped
+from .runtime.workspace import STATE, Workspace
 
 if TYPE_CHECKING:
     from ..translation.translator import Translator
@@ -69,61 +68,82 @@ class Project:
 
     def check(self) -> dict[str, Any]:
         """Read every file without a server, and return their `sizes` and any `problems`."""
+        from .ingest import checking
+
         with self._session() as workspace:
-            return jobs.checking.check(workspace)
+            return checking.check(workspace)
 
     def load(self) -> None:
         """Load the graphs into Neo4j and the corpus into Postgres, with a pivot corpus's paraphrases."""
+        from .ingest import loading
+        from .training import paraphrasing
+
         with self._session() as workspace:
-            jobs.loading.load(workspace)
-            jobs.paraphrasing.store_paraphrases(workspace)
+            loading.load(workspace)
+            paraphrasing.store_paraphrases(workspace)
 
     def induce(self, *, method: str | None = None, precision: float | None = None) -> dict[str, Any]:
         """Pair the entities of the two graphs, and return a summary of the run."""
+        from .pairing import induction
+        from .reporting import status
+
         with self._session() as workspace:
             settings = override(workspace.config.induction, method=method, precision=precision)
             if precision is not None and settings.method == "linear":
                 raise ExonymError(
                     "`linear` cannot aim for a precision. Set its `pair_distance` or `pairs` instead."
                 )
-            return jobs.status.summarise_run(workspace, jobs.induction.induce(workspace, settings))
+            return status.summarise_run(workspace, induction.induce(workspace, settings))
 
     def refresh(self) -> dict[str, Any]:
         """Follow changes to the files and graphs from the last run, and count the pairs that they change."""
+        from .pairing import refreshing
+
         with self._session() as workspace:
-            return jobs.refreshing.refresh(workspace)
+            return refreshing.refresh(workspace)
 
     def schedule(self, cron: str | None = None) -> Iterator[dict[str, Any]]:
         """Refresh at the times of a cron expression while you iterate, and yield each result or failure."""
-        from .scheduling import scheduled_refreshes
+        from .pairing.scheduling import scheduled_refreshes
 
         return scheduled_refreshes(
             self._folder, cron or read_config(self._folder).refresh.cron, self._progress
         )
 
     def runs(self) -> Rows:
+        from .pairing import history
+
         with self._session(frozen=True) as workspace:
-            return jobs.history.list_runs(workspace)
+            return history.list_runs(workspace)
 
     def compare_runs(self, earlier: int, later: int | None = None) -> Rows:
         """List the pairs that were added, changed and withdrawn, by default up to the current run."""
+        from .pairing import history
+
         with self._session(frozen=True) as workspace:
-            return jobs.history.compare_runs(workspace, earlier, later)
+            return history.compare_runs(workspace, earlier, later)
 
     def restore_run(self, run: int) -> dict[str, Any]:
         """Make an earlier run the current one."""
+        from .pairing import history
+        from .reporting import status
+
         with self._session() as workspace:
-            return jobs.status.summarise_run(workspace, jobs.history.restore(workspace, run))
+            return status.summarise_run(workspace, history.restore(workspace, run))
 
     def prune_runs(self, *, keep: int) -> list[int]:
         """Delete all but the newest runs, the current one and those sampled for review. Return their ids."""
+        from .pairing import history
+
         with self._session() as workspace:
-            return jobs.history.prune(workspace, keep)
+            return history.prune(workspace, keep)
 
     def reconcile(self) -> None:
         """Go on with two databases that do not match: Neo4j gets the files, and then Postgres's pairs."""
+        from .pairing import refreshing
+
         with self._session() as workspace:
-            jobs.refreshing.reconcile(workspace)
+            refreshing.reconcile(workspace)
 
     def train(
         self,
@@ -135,9 +155,11 @@ class Project:
         restart: bool = False,
     ) -> dict[str, Any]:
         """Train the enhanced model, or the baseline, by default for as many steps as the other."""
+        from .training import model_training, models
+
         with self._session() as workspace:
-            model = jobs.models.Model.of(workspace, engine, baseline)
-            manifest = jobs.model_training.train(model, minutes, workers, restart)
+            model = models.Model.of(workspace, engine, baseline)
+            manifest = model_training.train(model, minutes, workers, restart)
             return {
                 "engine": model.engine,
                 "model": model.name,
@@ -149,14 +171,18 @@ class Project:
         self, *, engine: str | None = None, minutes: float | None = None, workers: int | None = None
     ) -> Rows:
         """Run every step, write report.html and return the scores. Without a corpus it stops at the pairs."""
+        from .pairing import induction
+        from .reporting import scoring, status
+        from .training import model_training, models
+
         with self._session() as workspace:
             if not workspace.config.corpus.train:
-                return [jobs.status.summarise_run(workspace, jobs.induction.induce(workspace, None))]
-            enhanced, baseline = (jobs.models.Model.of(workspace, engine, which) for which in (False, True))
-            jobs.model_training.train(enhanced, minutes, workers)
+                return [status.summarise_run(workspace, induction.induce(workspace, None))]
+            enhanced, baseline = (models.Model.of(workspace, engine, which) for which in (False, True))
+            model_training.train(enhanced, minutes, workers)
             # A neural baseline takes as many steps as its rival, however long they last.
-            jobs.model_training.train(baseline, minutes if baseline.engine == "phrase" else None, workers)
-            return jobs.scoring.score_and_report(workspace)
+            model_training.train(baseline, minutes if baseline.engine == "phrase" else None, workers)
+            return scoring.score_and_report(workspace)
 
     def experiment(
         self, *, engine: str | None = None, minutes: float | None = None, workers: int | None = None
@@ -172,27 +198,28 @@ class Project:
     ) -> "Translator":
         """Open a trained model with the current glossary. The `options` are `Translator`'s."""
         from ..translation.translator import Translator
+        from .training import models
 
         with self._session(frozen=True) as workspace:
-            return Translator(
-                jobs.models.require_model(jobs.models.Model.of(workspace, engine, baseline)), **options
-            )
+            return Translator(models.require_model(models.Model.of(workspace, engine, baseline)), **options)
 
     def evaluate(self, *, names: Sequence[PathLike] = (), links: PathLike | None = None) -> Rows:
         """Score the pairs against `links` if given, and otherwise the models and any reviewed sample."""
+        from .reporting import scoring
+
         with self._session(frozen=True) as workspace:
-            return jobs.scoring.evaluate(
-                workspace, [Path(path) for path in names], Path(links) if links else None
-            )
+            return scoring.evaluate(workspace, [Path(path) for path in names], Path(links) if links else None)
 
     def lookup(self, name: str) -> Rows:
         """Explain each entity with this name or id, or list a phrase's paraphrases."""
+        from .review import lookup
+
         with self._session(frozen=True) as workspace:
-            return jobs.lookup.lookup(workspace, name)
+            return lookup.lookup(workspace, name)
 
     def cypher(self, query: str) -> Rows:
         """Run a query, in which `$project` is this project's id. It may edit the graphs."""
-        from ..graph.cypher import run_cypher
+        from ..graph.neo4j.cypher import run_cypher
 
         with self._session() as workspace:
             rows, edited = run_cypher(workspace.graph_database, query)
@@ -203,15 +230,19 @@ class Project:
 
     def review(self, file: PathLike, *, encoding: str = "utf-8") -> dict[str, int]:
         """Store the decisions in a marked review file or a termbase, and return counts of them."""
+        from .review import reviewing
+
         with self._session() as workspace:
-            return jobs.reviewing.take_review(
+            return reviewing.take_review(
                 workspace, Path(file), override(workspace.config.seeds, encoding=encoding).encoding
             )
 
     def status(self) -> dict[str, Any]:
         """Say what is stored and what is out of date."""
+        from .reporting import status
+
         with self._session(frozen=True) as workspace:
-            return jobs.status.status(workspace)
+            return status.status(workspace)
 
     def up(self) -> dict[str, str]:
         """Start the local databases and leave them running. Return their addresses."""
@@ -224,43 +255,59 @@ class Project:
 
     def export_pairs(self, file: PathLike) -> int:
         """Write every accepted pair as TSV. Like the other exports, it returns how many rows it wrote."""
+        from .reporting import exports
+
         with self._session(frozen=True) as workspace:
-            return jobs.exports.export_pairs(workspace, Path(file))
+            return exports.export_pairs(workspace, Path(file))
 
     def export_glossary(self, file: PathLike, *, reviewed_only: bool = False) -> int:
         """Write a .tsv, .csv, .tbx or .tmx glossary."""
+        from .reporting import exports
+
         with self._session(frozen=True) as workspace:
-            return jobs.exports.export_glossary(workspace, Path(file), reviewed_only)
+            return exports.export_glossary(workspace, Path(file), reviewed_only)
 
     def export_review(self, file: PathLike, *, limit: int = 200, sample: int | None = None) -> int:
         """Write a CSV of the `limit` least certain pairs, or of a random `sample` of the accepted ones."""
+        from .review import reviewing
+
         with self._session(frozen=True) as workspace:
-            return jobs.reviewing.export_review(workspace, Path(file), limit, sample)
+            return reviewing.export_review(workspace, Path(file), limit, sample)
 
     def export_decisions(self, file: PathLike) -> int:
         """Write every decision that stands, as a CSV that `review` reads."""
+        from .review import reviewing
+
         with self._session(frozen=True) as workspace:
-            return jobs.reviewing.export_decisions(workspace, Path(file))
+            return reviewing.export_decisions(workspace, Path(file))
 
     def export_graph(self, language: str, file: PathLike) -> int:
         """Write a graph as it stands in Neo4j, edits included, as .nt or .tsv."""
+        from .reporting import exports
+
         with self._session() as workspace:
-            return jobs.exports.export_graph(workspace, language, Path(file))
+            return exports.export_graph(workspace, language, Path(file))
 
     def export_corpus(self, folder: PathLike, *, repeat: int | None = None) -> int:
         """Write the training pairs followed by the over-sampled pseudo pairs, and the dev set apart."""
+        from .reporting import exports
+
         with self._session() as workspace:
-            return jobs.exports.export_corpus(workspace, Path(folder), repeat)
+            return exports.export_corpus(workspace, Path(folder), repeat)
 
     def export_paraphrases(self, file: PathLike) -> int:
         """Write the paraphrases from the pivot corpus as TSV, finding them first if need be."""
+        from .reporting import exports
+
         with self._session() as workspace:
-            return jobs.exports.export_paraphrases(workspace, Path(file))
+            return exports.export_paraphrases(workspace, Path(file))
 
     def export_arpa(self, file: PathLike) -> int:
         """Write the phrase-based engine's language model in the ARPA format, and return its lines."""
+        from .reporting import exports
+
         with self._session(frozen=True) as workspace:
-            return jobs.exports.export_arpa(workspace, Path(file))
+            return exports.export_arpa(workspace, Path(file))
 
     def export_model(
         self,
@@ -271,9 +318,12 @@ class Project:
         glossary_only: bool = False,
     ) -> int:
         """Write a model folder to deploy, with the current glossary."""
+        from .reporting import exports
+        from .training import models
+
         with self._session(frozen=True) as workspace:
-            return jobs.exports.export_model(
-                jobs.models.Model.of(workspace, engine, baseline), Path(folder), glossary_only
+            return exports.export_model(
+                models.Model.of(workspace, engine, baseline), Path(folder), glossary_only
             )
 
     def _services(self) -> Services:

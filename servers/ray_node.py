@@ -11,8 +11,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from .ray import own_address_towards
-from .ray_isolation import environment, isolated, without_cloud_probe
+from .ray.isolation import environment, isolated, without_cloud_probe
+from .ray.session import own_address_towards
 from .scratch import short_folder
 
 _POLL_SECONDS = 0.2

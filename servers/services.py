@@ -11,13 +11,13 @@ import psycopg
 
 from ..core.errors import ExonymError
 from ..core.progress import Progress
-from .failures import PANIC
-from .local import LocalServer
-from .local_neo4j import LocalNeo4j
-from .local_postgres import LocalPostgres
-from .neo4j import connect_neo4j, neo4j_address
-from .postgres import connect_postgres, postgres_address
-from .ray import attached, ray_session
+from .clients.failures import PANIC
+from .clients.neo4j import connect_neo4j, neo4j_address
+from .clients.postgres import connect_postgres, postgres_address
+from .local.neo4j import LocalNeo4j
+from .local.postgres import LocalPostgres
+from .local.server import LocalServer
+from .ray.session import attached, ray_session
 from .settings import ServerSettings
 from .signals import uninterrupted, unwinding_on_termination
 

@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 
 from ..core.parallel import Map, batched
 from ..core.progress import Step
-from ..corpus.alignment import align_words, alignable
+from ..corpus.alignment.aligner import align_words, alignable
+from ..corpus.alignment.symmetrisation import Links, symmetrise
 from ..corpus.convention import Convention
 from ..corpus.encoding import Side, concatenate, number_words
 from ..corpus.folding import fold
-from ..corpus.symmetrisation import Links, symmetrise
 from ..corpus.tokens import Tokeniser
 from .words import MARK, Orthography, first_word, plain, spell, starts_lower
 

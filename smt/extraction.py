@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 
 from ..core.fingerprints import short_hashes
 from ..core.parallel import Map
+from ..corpus.alignment.symmetrisation import Links
 from ..corpus.encoding import Side
-from ..corpus.symmetrisation import Links
 from .features import DISCONTINUOUS, MONOTONE, SWAP
 from .keys import BASE, Keys, pair_keys
 from .ragged import Indices, run_starts

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ..corpus.alignment import alignable
+from ..corpus.alignment.aligner import alignable
+from ..corpus.alignment.symmetrisation import Links
 from ..corpus.encoding import Side
-from ..corpus.symmetrisation import Links
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from hypothesis import settings
 
 from exonym import Project
 from exonym.core.progress import Progress, Step
-from exonym.corpus.files import write_lines
+from exonym.formats.lines import write_lines
 from exonym.servers.services import Services
 from exonym.servers.settings import ServerSettings
 

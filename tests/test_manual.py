@@ -12,7 +12,7 @@ import pytest
 from exonym import Project
 from exonym.cli.parser import build_parser
 from exonym.core import limits
-from exonym.jobs.config import Config
+from exonym.jobs.config.schema import Config
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path: path.read_text() for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}

@@ -29,4 +29,4 @@ def test_the_wheel_holds_every_source_and_data_file_and_nothing_else(tmp_path):
     (wheel,) = tmp_path.glob("*.whl")
     with zipfile.ZipFile(wheel) as archive:
         assert {name for name in archive.namelist() if ".dist-info/" not in name} == expected
-    assert "exonym/servers/drop_root.py" in expected
+    assert "exonym/servers/local/drop_root.py" in expected

@@ -7,7 +7,7 @@ from pathlib import Path
 from pyoxigraph import Literal, NamedNode, Triple
 
 from ...core.fingerprints import fingerprint
-from ...corpus.files import write_lines
+from ...formats.lines import write_lines
 from .facts import Thing, World, read_world
 
 LANGUAGES = ("en", "ru")

@@ -6,10 +6,10 @@ from typing import Any
 
 from ...core.errors import ExonymError
 from ...core.progress import Progress
-from ...corpus.files import read_lines
 from ...corpus.parallel import read_aligned
-from ..config import new_id
-from ..config_file import CONFIG_FILE, read_config, write_config
+from ...formats.lines import read_lines
+from ..config.file import CONFIG_FILE, read_config, write_config
+from ..config.schema import new_id
 from ..project import Project
 from .data import LANGUAGES, write_data
 

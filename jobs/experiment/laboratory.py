@@ -11,11 +11,11 @@ from ...evaluation.trials import Benchmark, Trial
 from ...nmt.checkpoint import read_position
 from ...nmt.settings import TrainingSettings
 from ...store.steps import step_fingerprint
-from ..benchmarks import induced_names, translate_benchmarks
-from ..lessons import compose_lesson
-from ..results import lexicon
-from ..training import Training, train_model, train_trunk
-from ..workspace import Workspace
+from ..pairing.results import lexicon
+from ..reporting.test_sets import induced_names, translate_benchmarks
+from ..runtime.workspace import Workspace
+from ..training.corpus import compose_lesson
+from ..training.ray.trainer import Training, train_model, train_trunk
 from .records import kept_trial
 from .settings import System
 from .teaching import Choice, Syllabus, Teacher, syllabus_of

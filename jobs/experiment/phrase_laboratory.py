@@ -9,13 +9,13 @@ from pathlib import Path
 from ...core.atomic import replacing_folder
 from ...core.fingerprints import fingerprint
 from ...evaluation.trials import Benchmark, Trial
-from ...servers.ray import cpus
+from ...servers.ray.session import cpus
 from ...smt.settings import PhraseSettings
 from ...smt.training import build_tables
-from ..benchmarks import induced_names, reach_of, translate_benchmarks
-from ..phrase_training import gather_recipe, make_system, read_corpus, tables_digest
-from ..results import lexicon
-from ..workspace import Workspace
+from ..pairing.results import lexicon
+from ..reporting.test_sets import induced_names, reach_of, translate_benchmarks
+from ..runtime.workspace import Workspace
+from ..training.phrase import gather_recipe, make_system, read_corpus, tables_digest
 from .records import kept_trial
 from .settings import System
 from .teaching import Teacher

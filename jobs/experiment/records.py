@@ -7,7 +7,7 @@ from pydantic import TypeAdapter
 
 from ...evaluation.trials import Trial
 from ...store.trials import find_trial, store_trial
-from ..workspace import Workspace
+from ..runtime.workspace import Workspace
 from .settings import System
 
 

@@ -9,12 +9,12 @@ from ...evaluation.analyses import Comparison, Row
 from ...evaluation.report import Sweep
 from ...evaluation.scores import corpus_bleu
 from ...evaluation.trials import Benchmark, Trial
-from ..benchmarks import read_benchmarks, sentences_of
-from ..config_file import override
-from ..induction import prepare_inputs
-from ..loading import load_corpus
-from ..scoring import report
-from ..workspace import Workspace
+from ..config.file import override
+from ..ingest.loading import load_corpus
+from ..pairing.induction import prepare_inputs
+from ..reporting.scoring import report
+from ..reporting.test_sets import read_benchmarks, sentences_of
+from ..runtime.workspace import Workspace
 from .phrase_laboratory import PhraseLaboratory
 from .settings import ExperimentSettings, System
 from .teaching import Choice, Teacher

@@ -6,18 +6,19 @@ from functools import cache
 from itertools import chain
 from typing import Any
 
+from ...augmentation.pseudo import context_distance, transfer_contexts
+from ...augmentation.settings import PseudoSettings
 from ...core.fingerprints import fingerprint
 from ...core.pairs import Pair
 from ...glossary.decisions import overrule
 from ...graph.settings import EmbeddingSettings
-from ...induction.pseudo import context_distance, transfer_contexts
-from ...induction.settings import InductionSettings, PseudoSettings
-from ..augmentation import plan_transfer
-from ..embedding import embed_graphs
-from ..pair_finding import find_pairs
-from ..results import current_verdicts
-from ..snapshots import stored_graphs
-from ..workspace import Workspace
+from ...induction.settings import InductionSettings
+from ..ingest.snapshots import stored_graphs
+from ..pairing.embedding import embed_graphs
+from ..pairing.pair_finding import find_pairs
+from ..pairing.results import current_verdicts
+from ..runtime.workspace import Workspace
+from ..training.augmentation import plan_transfer
 from .settings import System
 
 

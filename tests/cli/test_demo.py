@@ -13,8 +13,8 @@ from psycopg.conninfo import conninfo_to_dict
 
 from exonym import ExonymError, Project, Translator
 from exonym.cli.main import main
-from exonym.corpus.files import read_lines
 from exonym.evaluation.names import name_accuracy
+from exonym.formats.lines import read_lines
 
 
 def exonym(*arguments):

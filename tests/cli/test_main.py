@@ -18,9 +18,9 @@ def test_help_imports_nothing_heavy():
 
 
 def test_opening_a_projects_model_does_not_wait_for_the_graph_driver():
-    code = "import sys, exonym.jobs.project, exonym.jobs.models; print(*sys.modules)"
+    code = "import sys, exonym.jobs.project, exonym.jobs.training.models; print(*sys.modules)"
     imported = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert "exonym.jobs.models" in imported
+    assert "exonym.jobs.training.models" in imported
     assert not {"neo4j", "alembic", "torch", "ray"}.intersection(imported)
 
 

@@ -17,8 +17,8 @@ SIOCSIFFLAGS, SIOCSIFADDR, SIOCSIFNETMASK, IFF_UP = 0x8914, 0x8916, 0x891C, 1
 
 def fetch_servers():
     from exonym.core.progress import Progress
-    from exonym.servers.local_neo4j import LocalNeo4j
-    from exonym.servers.local_postgres import LocalPostgres
+    from exonym.servers.local.neo4j import LocalNeo4j
+    from exonym.servers.local.postgres import LocalPostgres
 
     with tempfile.TemporaryDirectory() as scratch:
         postgres = LocalPostgres(Path(scratch, "postgres"), Progress())

@@ -52,7 +52,7 @@ def test_a_nodes_command_is_stopped_with_it(cluster, tmp_path):
     ],
 )
 def test_training_never_reserves_a_clusters_last_cpu(cluster, cpus, workers, each, reserved):
-    from exonym.jobs.training_resources import Node, place_workers
+    from exonym.jobs.training.ray.resources import Node, place_workers
 
     nodes = [Node(count, 0, shared=True) for count in cpus]
     placement = place_workers(TrainingSettings(workers=workers, storage="/shared"), nodes, Path("work"))

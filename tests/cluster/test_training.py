@@ -66,7 +66,7 @@ class Watcher(Progress):
 
 def train_in(place, watcher, **changes):
     """Return the dev loss of the model folder."""
-    from exonym.jobs.training import Training, train_model  # Only once Ray is set up.
+    from exonym.jobs.training.ray.trainer import Training, train_model  # Only once Ray is set up.
 
     settings = replace(SETTINGS, storage=str(place / "shared"), **changes)
     training = Training("Train", settings, "f00d", place / "model", place / "work", watcher)

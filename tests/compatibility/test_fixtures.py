@@ -9,7 +9,7 @@ from runpy import run_path
 import pytest
 
 from exonym import Project
-from exonym.servers.cache import cache_folder
+from exonym.servers.install.cache import cache_folder
 
 HERE = Path(__file__).parent
 answers = run_path(str(HERE / "answers.py"))["answers"]

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from exonym import Project
 from exonym.nmt.presets import PRESETS, Architecture
-from exonym.servers.cache import cache_folder
+from exonym.servers.install.cache import cache_folder
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from answers import answers

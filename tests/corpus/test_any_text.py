@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 
 from exonym.core.errors import ExonymError
 from exonym.core.progress import Step
-from exonym.corpus.files import write_lines
 from exonym.corpus.parallel import read_pairs
-from exonym.glossary.tbx import read_tbx
-from exonym.graph.contents import read_contents
+from exonym.formats.lines import write_lines
+from exonym.formats.tbx import read_tbx
+from exonym.graph.files.contents import read_contents
 from exonym.graph.settings import GraphSettings
 
 LETTERS = st.characters(exclude_categories=["Cs", "Cc", "Cn", "Z"], exclude_characters="\ufeff")

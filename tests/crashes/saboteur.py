@@ -16,8 +16,8 @@ import psutil
 
 from exonym.cli.main import main
 from exonym.cli.progress import TerminalProgress
-from exonym.graph.database import GraphDatabase
-from exonym.graph.write_back import Arrears
+from exonym.graph.neo4j.database import GraphDatabase
+from exonym.graph.neo4j.write_back import Arrears
 from exonym.store.database import Database
 
 victim, notes, arguments = sys.argv[1], Path(sys.argv[2]), sys.argv[3:]

@@ -13,8 +13,8 @@ import pytest
 
 from exonym import ExonymError, Project
 from exonym.core.progress import Progress
-from exonym.corpus.files import read_lines, write_lines
-from exonym.servers.failures import explained
+from exonym.formats.lines import read_lines, write_lines
+from exonym.servers.clients.failures import explained
 from exonym.servers.services import Services
 from exonym.servers.settings import ServerSettings
 

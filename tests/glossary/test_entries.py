@@ -9,10 +9,10 @@ from exonym.core.graphs import Entity, Graph, split_qualifier
 from exonym.core.pairs import Pair
 from exonym.core.progress import Step
 from exonym.corpus.names import index_names
+from exonym.formats.tbx import read_tbx
 from exonym.glossary.claims import gather_claims
 from exonym.glossary.entries import Entry, build_glossary
 from exonym.glossary.formats import write_glossary
-from exonym.glossary.tbx import read_tbx
 
 USAGES = {
     "china": Usage("china", 3649, 1, [Rendering("中国", 3000), Rendering("中華人民共和国", 128)]),

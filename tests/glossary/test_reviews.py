@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 from exonym.core.errors import ExonymError
 from exonym.core.pairs import Pair
 from exonym.core.progress import Step
+from exonym.formats.spreadsheets import is_formula, protect, unprotect
 from exonym.glossary.claims import gather_claims
 from exonym.glossary.decisions import Review, overrule, standing, verdicts
 from exonym.glossary.entries import build_glossary
 from exonym.glossary.review_files import read_review_file, write_review_file
-from exonym.glossary.spreadsheets import is_formula, protect, unprotect
 
 
 @pytest.fixture

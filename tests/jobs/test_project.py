@@ -4,7 +4,7 @@ import json
 import pytest
 
 from exonym import ExonymError, Project
-from exonym.corpus.files import read_lines, write_lines
+from exonym.formats.lines import read_lines, write_lines
 
 WRITTEN_BACK = "MATCH (a {project: $project})-[:TRANSLATES_TO]->(b) RETURN a.id AS source, b.id AS target"
 

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from exonym.core.progress import Progress
+from exonym.corpus.alignment.symmetrisation import Links
 from exonym.corpus.convention import Convention
 from exonym.corpus.encoding import number_words
-from exonym.corpus.symmetrisation import Links
 from exonym.corpus.tokens import Tokeniser
 from exonym.smt import folder as files
 from exonym.smt.bitext import read_bitext

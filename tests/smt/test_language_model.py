@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from exonym.corpus.encoding import number_words
-from exonym.corpus.files import write_lines
+from exonym.formats.lines import write_lines
 from exonym.smt.arpa import arpa_lines
 from exonym.smt.kneser_ney import estimate
 from exonym.smt.ngrams import opening, score_end, score_words

@@ -7,8 +7,8 @@ from math import log
 import numpy as np
 import pytest
 
+from exonym.corpus.alignment.symmetrisation import Links
 from exonym.corpus.encoding import number_words
-from exonym.corpus.symmetrisation import Links
 from exonym.smt import extraction
 from exonym.smt.discounts import discount
 from exonym.smt.extraction import Extractor

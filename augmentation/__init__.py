@@ -1,0 +1,1 @@
+"""Pseudo pairs, and the choice of the names that they teach."""

@@ -1,0 +1,1 @@
+"""Word alignment: the sampler, and merging its two directions."""

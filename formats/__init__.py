@@ -1,0 +1,1 @@
+"""Files in, records out: lines, tables, XML, TMX and TBX."""

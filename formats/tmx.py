@@ -1,0 +1,58 @@
+"""Reading a translation memory in TMX."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from xml.etree.ElementTree import Element
+
+from ..core.errors import ExonymError
+from ..core.languages import can_stand_for, closeness
+from ..core.progress import Step
+from .xml import read_elements
+
+# These hold the original format's own markup, or a footnote inside it, and not the sentence's words.
+_CODES = {"bpt", "ept", "it", "ph", "ut"}
+# A line break or a tab in HTML, Word's XML, RTF or a program's string parts the words around it.
+_PARTING_CODE = re.compile(r"</?(\w+:)?(br|p|li|div|tab)\b|\\(n|t|line|par|tab)\b|^\s+$", re.IGNORECASE)
+_BREAK = re.compile(r"[ \t]*[\t\r\n][ \t\r\n]*| {2,}")
+
+
+def read_tmx(path: Path, languages: Sequence[str], step: Step) -> Iterator[tuple[int, str, str]]:
+    """Yield each unit's number, source and target. Lines would not do: a file may be all on one."""
+    seen, found = set(), False
+    for number, unit in enumerate(read_elements(path, "tu"), start=1):
+        texts = [(tuv.get("lang", ""), seg) for tuv in unit.iter("tuv") for seg in tuv.iter("seg")]
+        seen.update(tag for tag, _ in texts)
+        source, target = (_choose(texts, own, other) for own, other in (languages, languages[::-1]))
+        if source is None or target is None or source is target:
+            step.count(f"units without both {' and '.join(languages)}")
+        else:
+            found = True
+            yield number, _text(source), _text(target)
+    if not found:
+        has = f"Its languages are {', '.join(sorted(seen))}" if seen else "Check that it is TMX"
+        raise ExonymError(f"{path} has no unit with both {' and '.join(languages)}. {has}.")
+
+
+def _choose(texts: Sequence[tuple[str, Element]], language: str, other: str) -> Element | None:
+    """Take the closest variety that the unit has, and never the other side's."""
+    fitting = [
+        (closeness(tag, language), place)
+        for place, (tag, _) in enumerate(texts)
+        if can_stand_for(tag, language, other)
+    ]
+    return texts[min(fitting)[1]][1] if fitting else None
+
+
+def _text(segment: Element) -> str:
+    return _BREAK.sub(" ", "".join(_words(segment))).strip(" ")
+
+
+def _words(element: Element) -> Iterator[str]:
+    yield element.text or ""
+    for child in element:
+        if child.tag not in _CODES:
+            yield from _words(child)
+        elif child.get("type") == "lb" or _PARTING_CODE.search(child.text or ""):
+            yield " "
+        yield child.tail or ""

@@ -1,0 +1,110 @@
+"""What one file asserts about a graph, and the entities that follow from it."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from sys import intern
+
+from ...core.errors import ExonymError
+from ...core.fingerprints import fingerprint
+from ...core.graphs import SAME_AS, Entity, split_qualifier
+from ...core.languages import Closeness, can_name, closeness
+from ...core.limits import LONGEST_NAME
+from ...core.progress import Step
+from ..predicates import predicate_rank
+from ..settings import GraphSettings
+from .names import titles_from_ids
+from .selection import about, with_chosen_predicates
+from .statements import read_statements
+
+_MARKS = {
+    Closeness.SCRIPT: "@script",
+    Closeness.BASE: "@base",
+    Closeness.REGION: "@region",
+    Closeness.OTHER_SCRIPT: "@other",
+    Closeness.OTHER_LANGUAGE: "@mul",  # No other gets this far.
+}
+_VARIETIES = tuple(_MARKS.values())
+
+Edge = tuple[str, str, str]
+Fact = tuple[str, str]
+"""A predicate and a literal value. Labels are facts too."""
+
+
+@dataclass(frozen=True)
+class Contents:
+    edges: set[Edge] = field(default_factory=set)
+    facts: dict[str, set[Fact]] = field(default_factory=dict)
+    """Every entity that the file mentions, with its facts."""
+    titles: dict[str, str] = field(default_factory=dict)
+    """What the readable ids spell."""
+
+    def __len__(self) -> int:
+        """The number of statements."""
+        return len(self.edges) + sum(map(len, self.facts.values()))
+
+    def fingerprint(self) -> str:
+        return fingerprint(sorted(self.edges), sorted((key, sorted(of)) for key, of in self.facts.items()))
+
+
+def read_contents(
+    path: Path, language: str, settings: GraphSettings, step: Step, near: Collection[str] | None = None
+) -> Contents:
+    """Read a whole file before anything is stored, so that a fault in its last line costs nothing."""
+    contents = Contents()
+    labels = settings.label_predicates
+    statements = step.track(read_statements(path, settings, step))
+    statements = with_chosen_predicates(statements, settings, step) if settings.predicates else statements
+    for subject, predicate, value, tag in statements if near is None else about(statements, near, step):
+        if tag is not None and not can_name(tag, language):
+            step.count("literals in other languages")
+            continue
+        facts = contents.facts.setdefault(subject := intern(subject), set())
+        if predicate_rank(predicate, (SAME_AS,)) is not None:
+            facts.add((SAME_AS, value))
+        elif tag is None:
+            contents.facts.setdefault(value := intern(value), set())
+            contents.edges.add((subject, intern(predicate), value))
+        elif len(value) > LONGEST_NAME and predicate_rank(predicate, labels) is not None:
+            step.count(f"labels over {LONGEST_NAME:,} characters")
+        else:
+            facts.add((intern(predicate + _variety(tag, language)), value.replace("\0", "")))
+    for identifier in contents.facts:
+        if len(identifier) > LONGEST_NAME or "\0" in identifier:
+            raise ExonymError(
+                f"{path}: the id {identifier[:60]!r} holds NUL or is over {LONGEST_NAME:,} long."
+            )
+    contents.titles.update(titles_from_ids(contents.facts))
+    return contents
+
+
+def entities_of(files: Sequence[Contents], settings: GraphSettings) -> list[Entity]:
+    """Return what loading the files in turn would store."""
+    titles = {key: contents.titles.get(key, "") for contents in files for key in contents.facts}
+    return [
+        describe(key, title, (fact for contents in files for fact in contents.facts.get(key, ())), settings)
+        for key, title in titles.items()
+    ]
+
+
+def _variety(tag: str, language: str) -> str:
+    """Mark a literal whose tag is not exactly the graph's language, so that a closer label outranks it."""
+    return _MARKS.get(closeness(tag, language), "") if tag else ""
+
+
+def describe(identifier: str, title: str, facts: Iterable[Fact], settings: GraphSettings) -> Entity:
+    """Name an entity by its best label, or else by its id's title. Its other labels are aliases."""
+    ranked, aliases, literals = [], [], []
+    for predicate, value in sorted(set(facts)):
+        variety = next((mark for mark in _VARIETIES if predicate.endswith(mark)), "")
+        bare = predicate.removesuffix(variety)
+        if (rank := predicate_rank(bare, settings.name_predicates)) is not None:
+            ranked.append((("", *_VARIETIES).index(variety), rank, value))
+        elif predicate_rank(bare, settings.label_predicates) is not None:
+            aliases.append(value)
+        else:
+            literals.append((bare, value))
+    labels = [value for *_, value in sorted(ranked) if value.strip()] or [title]
+    name, qualifier = split_qualifier(labels[0])
+    others = {split_qualifier(label)[0] for label in (*labels[1:], *aliases)} - {name, ""}
+    return Entity(identifier, name, qualifier, tuple(sorted(others)), tuple(literals))

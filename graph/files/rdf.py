@@ -1,0 +1,143 @@
+"""Parsing RDF files. The parser is lenient, because published dumps hold IRIs such as …/555%."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from io import RawIOBase
+from pathlib import Path
+from typing import Any
+from xml.sax.saxutils import escape, quoteattr
+
+import pyoxigraph
+from pyoxigraph import Quad, RdfFormat
+
+from ...core.errors import ExonymError
+from ...core.limits import LONGEST_LINE
+from ...core.parallel import batched
+from ...formats.lines import file_format, read_lines
+from ...formats.xml import local_name, read_events
+
+FORMATS = {
+    ".nt": RdfFormat.N_TRIPLES,
+    ".nq": RdfFormat.N_QUADS,
+    ".ttl": RdfFormat.TURTLE,
+    ".trig": RdfFormat.TRIG,
+    **dict.fromkeys((".rdf", ".owl", ".xml", ".rdfs", ".skos"), RdfFormat.RDF_XML),
+}
+
+# Where a file gives no base, its ids must still not depend on where it is kept.
+_BASE = "file:///graph"
+_LONG_QUOTES = ('"""', "'''")
+# As much of a line of Turtle as leaves no string or IRI open.
+_CLOSED = re.compile(
+    r"""(?:[^"'<#\\]++|\\.|<<|<[^<>]*+>|#.*"""
+    + "".join(
+        rf"|{q * 3}(?:[^{q}\\]++|\\.|{q}(?!{q * 2}))*+{q * 3}|{q}(?!{q * 2})(?:[^{q}\\]++|\\.)*+{q}"
+        for q in "\"'"
+    )
+    + ")*+"
+)
+
+Malformed = Callable[[int, str], None]
+"""Is told a line and its fault, and raises an error unless the line may be skipped."""
+
+
+def read_quads(path: Path, encoding: str, malformed: Malformed) -> Iterator[Quad]:
+    kind = FORMATS[file_format(path)]
+    if kind == RdfFormat.RDF_XML:
+        return _read_xml(path)
+    read = _read_by_line if kind in (RdfFormat.N_TRIPLES, RdfFormat.N_QUADS) else _read_turtle
+    return read(path, read_lines(path, encoding), kind, malformed)
+
+
+def _read_by_line(_: Path, lines: Iterator[str], kind: RdfFormat, malformed: Malformed) -> Iterator[Quad]:
+    def parse(text: str) -> list[Quad]:
+        return list(pyoxigraph.parse(text.replace("\r", r"\r"), kind, lenient=True))
+
+    for batch in batched(enumerate(lines, start=1), 1000):
+        with suppress(SyntaxError):
+            quads = parse("\n".join(line for _, line in batch))
+            # The parser lets a string or an IRI that is not closed run on into the next line.
+            if len(quads) == sum(line.lstrip()[:1] not in "#" for _, line in batch):
+                yield from quads
+                continue
+        for number, line in batch:
+            try:
+                yield from parse(line)
+            except SyntaxError as error:
+                cause = "its statements end in CR alone" if ".\r" in line else _cause(error)
+                malformed(number, f"this is not {kind.name} ({cause})")
+
+
+def _read_turtle(path: Path, lines: Iterator[str], kind: RdfFormat, malformed: Malformed) -> Iterator[Quad]:
+    unclosed: set[int] = set()
+    stream: Any = _Utf8Stream(f"{line}\n" for line in _spoil_unclosed(lines, unclosed))
+    parser, faulty = pyoxigraph.parse(stream, kind, base_iri=_BASE, lenient=True), None
+    while True:
+        try:
+            yield from parser
+            return
+        except SyntaxError as error:  # The parser goes on from the end of the statement.
+            if error.lineno != faulty:
+                cause = "a quote or an IRI is not closed" if error.lineno in unclosed else _cause(error)
+                malformed(faulty := error.lineno or 0, f"this is not {kind.name} ({cause})")
+        except MemoryError:
+            raise ExonymError(
+                f"{path} has a text that is not closed, or is over {LONGEST_LINE:,} characters long."
+            ) from None
+
+
+def _spoil_unclosed(lines: Iterator[str], unclosed: set[int]) -> Iterator[str]:
+    """Put a plain error in place of each line that would run on into the next, and note its number."""
+    opened = ""
+    for number, line in enumerate(lines, start=1):
+        rest = _CLOSED.sub("", opened + line, count=1)
+        opened = rest[:3] if rest.startswith(_LONG_QUOTES) else ""
+        if rest and not opened:
+            unclosed.add(number)
+            yield "@spoilt ." if line.rstrip().endswith(".") else "@spoilt"
+        else:
+            yield line
+
+
+def _read_xml(path: Path) -> Iterator[Quad]:
+    stream: Any = _Utf8Stream(_plain_xml(path))
+    try:
+        yield from pyoxigraph.parse(stream, RdfFormat.RDF_XML, base_iri=_BASE, lenient=True)
+    except SyntaxError as error:
+        raise ExonymError(f"{path}: this is XML, but not RDF/XML ({error.msg}).") from error
+
+
+def _plain_xml(path: Path) -> Iterator[str]:
+    """Write the file again with its entities expanded, since the RDF parser would put no limit on them."""
+    for number, event in enumerate(read_events(path)):
+        if not number and local_name(event.text) != "RDF":
+            raise ExonymError(
+                f"{path} starts with <{event.text}>, not <rdf:RDF>. Save it as RDF/XML or Turtle."
+            )
+        if event.kind == "start":
+            yield f"<{event.text}{''.join(f' {k}={quoteattr(v)}' for k, v in event.attributes.items())}>"
+        else:
+            yield escape(event.text) if event.kind == "text" else f"</{event.text}>"
+
+
+def _cause(error: SyntaxError) -> str:
+    return error.msg.partition(": ")[2] or error.msg
+
+
+class _Utf8Stream(RawIOBase):
+    """Text as a binary file, so that every format is decoded and checked by our own readers."""
+
+    def __init__(self, texts: Iterator[str]) -> None:
+        self._texts, self._pending = filter(None, texts), memoryview(b"")
+
+    def readinto(self, buffer: Any) -> int:
+        """Fill the buffer: after each short read, the parser would scan an unfinished text again."""
+        filled = 0
+        while filled < len(buffer) and (
+            pending := self._pending or memoryview(next(self._texts, "").encode())
+        ):
+            size = min(len(buffer) - filled, len(pending))
+            buffer[filled : filled + size], self._pending = pending[:size], pending[size:]
+            filled += size
+        return filled

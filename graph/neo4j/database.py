@@ -1,0 +1,107 @@
+"""One project's part of a Neo4j database. Values reach Cypher only as parameters."""
+
+from __future__ import annotations
+
+import base64
+import secrets
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, LiteralString
+
+from ...core.errors import ExonymError
+from ...core.parallel import batched
+
+if TYPE_CHECKING:
+    from neo4j import Driver, Record, Transaction
+
+# Without `id IS NOT NULL`, the planner would scan every project's nodes instead of using the index.
+ENTITIES: LiteralString = "MATCH (n:ExonymEntity {project: $project, graph: $graph}) WHERE n.id IS NOT NULL "
+BY_ELEMENT: LiteralString = "MATCH ()-[r]->() WHERE elementId(r) = row.element "
+
+_PROJECT = "MATCH (p:ExonymProject {id: $project}) "
+_SCHEMA: tuple[LiteralString, ...] = (
+    "CREATE CONSTRAINT exonym_entity IF NOT EXISTS "
+    "FOR (n:ExonymEntity) REQUIRE (n.project, n.graph, n.id) IS UNIQUE",
+    "CREATE CONSTRAINT exonym_project IF NOT EXISTS FOR (n:ExonymProject) REQUIRE n.id IS UNIQUE",
+    "CREATE INDEX exonym_name IF NOT EXISTS FOR (n:ExonymEntity) ON (n.name)",
+    # A new type or key takes a transaction of its own, which during a write-back would pass for an edit.
+    "CALL db.createRelationshipType('TRANSLATES_TO')",
+    "UNWIND ['confidence', 'distance', 'origin', 'run'] AS key CALL db.createProperty(key) RETURN key",
+)
+_FORMAT = 1
+_BATCH = 10_000
+_PAGE = 4000
+
+
+@dataclass(frozen=True)
+class GraphDatabase:
+    driver: Driver
+    project: str
+
+    def prepare(self) -> None:
+        """Record the project, and create the indexes if it is new here."""
+        found = list(self.stream(_PROJECT + "RETURN p.format AS format"))
+        if not found:
+            for statement in _SCHEMA:
+                self.run(statement)
+            self.run("CALL db.awaitIndex('exonym_entity')")
+            self.run("MERGE (p:ExonymProject {id: $project}) SET p.format = $format", format=_FORMAT)
+        elif found[0]["format"] != _FORMAT:
+            raise ExonymError("The graphs in Neo4j were stored by a newer Exonym. Upgrade Exonym.")
+
+    def stamp(self) -> str | None:
+        ((stamp,),) = self.stream(_PROJECT + "RETURN p.stamp")
+        return stamp
+
+    @contextmanager
+    def stamping(self, stamp: str) -> Iterator[Transaction]:
+        with self.driver.session() as session, session.begin_transaction() as transaction:
+            yield transaction
+            transaction.run(_PROJECT + "SET p.stamp = $stamp", project=self.project, stamp=stamp)
+
+    def position(self) -> int:
+        """Return a number that each committed write raises by one, and that no other database has."""
+        with self.driver.session() as session:
+            session.run(_PROJECT + "RETURN 1", project=self.project).consume()
+            return log_position("".join(session.last_bookmarks().raw_values))
+
+    def stream(self, query: LiteralString, **parameters: Any) -> Iterator[Record]:
+        with self.driver.session(fetch_size=_BATCH) as session:
+            yield from session.run(query, {"project": self.project, **parameters})
+
+    def per_entity(self, graph: str, expression: LiteralString) -> Iterator[Any]:
+        """Yield the value of an expression for each entity `n` of a graph.
+
+        The driver takes far longer over a record than over an item of a list, so each record holds thousands.
+        """
+        ((elements,),) = self.stream(ENTITIES + "RETURN collect(elementId(n))", graph=graph)
+        query = (
+            "UNWIND $page AS element MATCH (n) WHERE elementId(n) = element RETURN collect("
+            + expression
+            + ")"
+        )
+        for page in batched(elements, _PAGE):
+            ((values,),) = self.stream(query, graph=graph, page=page)
+            yield from values
+
+    def run(self, query: LiteralString, **parameters: Any) -> None:
+        with self.driver.session() as session:
+            session.run(query, {"project": self.project, **parameters}).consume()
+
+    def for_each(self, rows: Iterable[Any], query: LiteralString, **parameters: Any) -> None:
+        """Run a query on each `row`, a transaction a batch."""
+        for batch in batched(rows, _BATCH):
+            self.run("UNWIND $rows AS row " + query, rows=batch, **parameters)
+
+
+def log_position(bookmark: str) -> int:
+    """Read the database's UUID and the last transaction from a bookmark, which packs them as Bolt does.
+
+    That form is not documented. Any other gives a random number, so that the graphs count as changed.
+    """
+    packed = base64.b64decode(bookmark[3:]) if bookmark.startswith("FB:kcwQ") else b""
+    if len(packed) not in (21, 23, 25, 29):
+        return secrets.randbits(192)
+    database, transaction = packed[3:19], packed[20:-1] or packed[19:20]
+    return int.from_bytes(database) << 64 | int.from_bytes(transaction)

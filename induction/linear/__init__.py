@@ -1,0 +1,1 @@
+"""The published method of induction: a linear map between two embedding spaces."""

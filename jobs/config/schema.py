@@ -1,0 +1,126 @@
+"""All of a project's settings, by section."""
+
+import codecs
+import re
+import secrets
+from dataclasses import dataclass, field
+
+from pydantic import ConfigDict, with_config
+
+from ...augmentation.settings import PseudoSettings
+from ...core.checks import require_positive
+from ...graph.settings import EmbeddingSettings, GraphSettings, NodeSettings
+from ...induction.settings import InductionSettings, SeedSettings
+from ...nmt.settings import TrainingSettings
+from ...servers.settings import ServerSettings
+from ...smt.settings import PhraseSettings
+from ..experiment.settings import ExperimentSettings
+
+
+@dataclass(frozen=True)
+class GraphFiles(GraphSettings):
+    source: tuple[str, ...] = ()
+    target: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        _require_encoding(self.encoding)
+        if self.hops is not None and not 0 <= self.hops <= 10:
+            raise ValueError(f"hops must be from 0 to 10, not {self.hops}")
+
+
+@dataclass(frozen=True)
+class CorpusFiles:
+    train: tuple[str, ...] = ()
+    dev: tuple[str, ...] = ()
+    test: tuple[str, ...] = ()
+    names: tuple[str, ...] = ()
+    """A test set for name accuracy: its source, its references, and each line's source and target name."""
+    pivot: tuple[str, ...] = ()
+    """A corpus from the source language into any other, for paraphrases."""
+    pivot_language: str | None = None
+    """By default, the suffix of its file."""
+    dev_size: int = 1000
+    """Without `dev`, how many pairs to hold out; at most a twentieth of the corpus."""
+    encoding: str = "utf-8"
+
+    def __post_init__(self) -> None:
+        _require_encoding(self.encoding)
+        require_positive(self, "dev_size")
+        if max(map(len, (self.train, self.dev, self.test, self.pivot))) > 2:
+            raise ValueError(
+                "train, dev, test and pivot are each two line-aligned files, or one table or TMX file"
+            )
+        if len(self.names) not in (0, 3):
+            raise ValueError("names is three files: the source, the references and the names")
+
+
+@dataclass(frozen=True)
+class SeedFile(SeedSettings):
+    file: str | None = None
+    encoding: str = "utf-8"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        _require_encoding(self.encoding)
+
+
+@dataclass(frozen=True)
+class RefreshSettings:
+    most_lost: float = 0.2
+    """The share of a graph, of the corpus or of the pairs that a refresh may lose."""
+    cron: str | None = None
+    keep_runs: int | None = None
+    """How many runs a refresh leaves. By default, all."""
+
+    def __post_init__(self) -> None:
+        require_positive(self, "keep_runs")
+        if not 0 <= self.most_lost <= 1:
+            raise ValueError(f"most_lost must be from 0 to 1, not {self.most_lost}")
+
+
+@with_config(ConfigDict(extra="forbid"))
+@dataclass(frozen=True)
+class Config:
+    id: str
+    languages: tuple[str, str]
+    graphs: GraphFiles = field(default_factory=GraphFiles)
+    source_nodes: NodeSettings = field(default_factory=NodeSettings)
+    target_nodes: NodeSettings = field(default_factory=NodeSettings)
+    corpus: CorpusFiles = field(default_factory=CorpusFiles)
+    seeds: SeedFile = field(default_factory=SeedFile)
+    embedding: EmbeddingSettings = field(default_factory=EmbeddingSettings)
+    induction: InductionSettings = field(default_factory=InductionSettings)
+    pseudo_pairs: PseudoSettings = field(default_factory=PseudoSettings)
+    training: TrainingSettings = field(default_factory=TrainingSettings)
+    phrase: PhraseSettings = field(default_factory=PhraseSettings)
+    experiment: ExperimentSettings = field(default_factory=ExperimentSettings)
+    refresh: RefreshSettings = field(default_factory=RefreshSettings)
+    servers: ServerSettings = field(default_factory=ServerSettings)
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch("[a-z0-9_]{1,48}", self.id):
+            raise ValueError("id must be at most 48 lower-case letters, digits and underscores")
+        for code in self.languages:
+            if not re.fullmatch("[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*", code):
+                raise ValueError(f"{code!r} is not a language code such as en, ja or zh-CN")
+        if len({code.lower() for code in self.languages}) < 2:
+            raise ValueError("the two languages must differ")
+        if self.has_graphs != bool(self.graphs.target or self.target_nodes.labels):
+            raise ValueError("give both a source and a target graph, or neither")
+        if self.graphs.hops is not None and not self.corpus.train:
+            raise ValueError("`hops` counts from the entities that the corpus mentions, so it needs `train`")
+
+    @property
+    def has_graphs(self) -> bool:
+        return bool(self.graphs.source or self.source_nodes.labels)
+
+
+def new_id() -> str:
+    return secrets.token_hex(6)
+
+
+def _require_encoding(name: str) -> None:
+    try:
+        codecs.lookup(name)
+    except LookupError:
+        raise ValueError(f"{name!r} is not an encoding; try utf-8, utf-16, cp1252 or shift_jis") from None

@@ -1,0 +1,1 @@
+"""From files to stored graphs, sentences and corpus statistics."""

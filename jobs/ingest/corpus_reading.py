@@ -1,0 +1,91 @@
+"""The stored corpus as words, mentions and word links, starting from the last time."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from ...core.fingerprints import fingerprint, short_hashes
+from ...core.parallel import batched
+from ...core.progress import Step
+from ...corpus.alignment.aligner import Alignment, align_words, alignable
+from ...corpus.encoding import Side, concatenate, encode
+from ...corpus.reading import READING_PARTS, Reading, Rows, carry_links, earlier_rows, may_mention, splice
+from ...servers.ray.session import cpus
+from ...store.sentences import read_sentences, training_pairs_at
+from ...store.steps import record_step, step_fingerprint
+from ...store.warm_starts import find_warm_start, keep_warm_start
+from ..runtime.workspace import Workspace
+
+_NAME = "corpus reading"
+_CHUNK = 20_000
+
+
+def read_corpus(workspace: Workspace) -> Reading:
+    store, seed = workspace.store, workspace.config.seeds.alignment_seed
+    way, text = fingerprint(workspace.languages, seed), step_fingerprint(store, "training pairs")
+    earlier_way, _, earlier_text = (step_fingerprint(store, _NAME) or "").partition(" ")
+    earlier = find_warm_start(store, _NAME, Reading, *READING_PARTS) if earlier_way == way else None
+    if earlier and earlier_text == text:
+        hashes, lines = earlier.hashes, earlier.lines
+    else:
+        hashes = short_hashes("\n".join(pair.texts) for pair in read_sentences(store, "train"))
+        lines = np.array([pair.line for pair in read_sentences(store, "train")])
+    rows = earlier_rows(earlier.hashes, hashes) if earlier else np.full(len(lines), -1)
+    # Links that were learnt from less than half of the corpus are not worth keeping.
+    if 2 * np.sum(rows >= 0) < len(rows):
+        earlier, rows = None, np.full(len(lines), -1)
+    keys = [sorted(index.bearers) for index in workspace.names]
+    sides = [_find_mentions(workspace, side, keys[side], lines, earlier, rows) for side in (0, 1)]
+    reading = Reading(hashes, lines, sides, keys, _align(workspace, sides, earlier, rows))
+    # Storing it all again takes longer than finding a few names' mentions again.
+    if not (earlier and earlier_text == text and all(map(_nearly_same, keys, earlier.keys))):
+        with store.transaction():
+            keep_warm_start(store, _NAME, reading)
+            record_step(store, _NAME, f"{way} {text}", {})
+    return reading
+
+
+def _nearly_same(keys: Sequence[str], earlier: Sequence[str]) -> bool:
+    return len(set(keys).symmetric_difference(earlier)) <= len(keys) / 50
+
+
+def _find_mentions(
+    workspace: Workspace, side: int, keys: Sequence[str], lines: Rows, earlier: Reading | None, rows: Rows
+) -> Side:
+    with workspace.progress.step(f"Find {workspace.languages[side]} mentions") as step:
+        if earlier is None:
+            encoded = _encode(workspace, side, keys, lines, step)
+        else:
+            old, old_keys = earlier.sides[side], earlier.keys[side]
+            touched = may_mention(
+                old, set(keys).symmetric_difference(old_keys), workspace.tokenisers[side].joiner
+            )
+            rows = np.where(touched[rows], -1, rows)
+            number = {key: place for place, key in enumerate(keys)}
+            names = np.array([number.get(key, -1) for key in old_keys], np.int32)
+            encoded = splice(old, names, rows, _encode(workspace, side, keys, lines[rows < 0], step))
+        step.counts = {"sentences read": int(np.sum(rows < 0)), "mentions": len(encoded.mentions)}
+    return encoded
+
+
+def _encode(workspace: Workspace, side: int, keys: Sequence[str], lines: Rows, step: Step) -> Side:
+    step.total = -(-len(lines) // _CHUNK)
+    chunks = (training_pairs_at(workspace.store, chunk) for chunk in batched(lines.tolist(), _CHUNK))
+    texts = ([pairs[line].texts[side] for line in sorted(pairs)] for pairs in chunks)
+    parallel = workspace.map if step.total > 1 else workspace.light_map
+    return concatenate(step.track(parallel(partial(encode, workspace.tokenisers[side], keys), texts)))
+
+
+def _align(workspace: Workspace, sides: Sequence[Side], earlier: Reading | None, rows: Rows) -> Alignment:
+    (source, target), new = sides, rows < 0
+    start = carry_links(earlier, rows, sides) if earlier else None
+    if start and not new.any():
+        workspace.progress.skip("Align words")
+        return start
+    parallel = workspace.light_map if start else workspace.map
+    with workspace.progress.step("Align words") as step:
+        too_long = int(np.sum(new & ~alignable(source, target)))
+        step.counts = {"pairs aligned": int(new.sum()) - too_long, "pairs too long to align": too_long}
+        seed = workspace.config.seeds.alignment_seed
+        return align_words(source, target, seed, cpus(), parallel, step, start, new)

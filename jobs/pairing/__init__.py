@@ -1,0 +1,1 @@
+"""Induction runs: making, showing, comparing and refreshing them."""

@@ -1,0 +1,63 @@
+"""Scoring the pairs, against gold links or a reviewed sample."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+from ...core.errors import ExonymError
+from ...evaluation.analyses import Row
+from ...evaluation.pairs import score_links, score_sample
+from ...formats.tables import Layout, read_table
+from ...induction.seeds import pair_columns
+from ...store.reviews import latest_sample
+from ...store.runs import read_ranking, seeds_from
+from ..pairing.results import accepted_pairs, current_verdicts, require_run
+from ..runtime.workspace import Workspace
+
+
+def score_pairs(workspace: Workspace, path: Path) -> Row:
+    """Score the current run against gold links. Pairs that the user supplied are left out."""
+    run, names = require_run(workspace), workspace.names
+    gold, findable, unclear = set(), set(), 0
+    for row in read_table(
+        path, Layout(pair_columns(names), ("source", "target")), workspace.config.seeds.encoding
+    ):
+        if row.fault:
+            raise ExonymError(f"{path}, line {row.line}: {row.fault}.")
+        texts = row.cells["source"], row.cells["target"]
+        if any(len(index.resolve(text)) > 1 for index, text in zip(names, texts, strict=True)):
+            unclear += 1
+            continue
+        source, target = (index.identify(text) for index, text in zip(names, texts, strict=True))
+        gold.add((source or texts[0], target or texts[1]))
+        if source and target:
+            findable.add((source, target))
+    if unclear:
+        workspace.progress.warn(f"{path}: {unclear:,} rows name several entities and are left out. Use ids.")
+    given = seeds_from(workspace.store, run.id, "file")
+    if not findable - given:
+        raise ExonymError(
+            f"{path} links no two entities of the graphs, other than the seeds. "
+            f"Its columns must be ids or names, in the order {', '.join(workspace.languages)}."
+        )
+    pairs = {(pair.source_id, pair.target_id) for pair in accepted_pairs(workspace, run) if pair.source_id}
+    ranking = {s: [t for t, _ in ranked] for s, ranked in read_ranking(workspace.store, run.id).items()}
+    return {
+        "set": "links",
+        "run": run.id,
+        **asdict(score_links(pairs - given, gold - given, findable - given, ranking)),
+    }
+
+
+def score_reviewed_sample(workspace: Workspace) -> list[Row]:
+    if not (sample := latest_sample(workspace.store)):
+        return []
+    (run, drawn), decided = sample, current_verdicts(workspace)
+    approved = {(pair.source_id, pair.target_id) for pair in decided.approved}
+    sources = {source for source, _ in approved}
+    marks = [pair in approved for pair in drawn if pair[0] in sources or pair in decided.rejected]
+    if len(marks) < len(drawn):
+        workspace.progress.warn(
+            f"{len(drawn) - len(marks):,} of the {len(drawn):,} sampled pairs are unmarked. "
+            "Mark them all: leaving out the hard ones flatters the precision."
+        )
+    return [{"set": "sample", "run": run, **asdict(score_sample(sum(marks), len(marks)))}] if marks else []

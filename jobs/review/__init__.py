@@ -1,0 +1,1 @@
+"""Explaining pairs to people, and taking their decisions."""

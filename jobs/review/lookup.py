@@ -1,0 +1,129 @@
+"""Explaining an entity: its partners, the evidence for them, the runners-up and its neighbours."""
+
+from collections.abc import Sequence
+from difflib import get_close_matches
+from typing import Any
+
+from ...core.errors import ExonymError
+from ...core.graphs import Entity
+from ...core.pairs import Pair
+from ...core.progress import Step
+from ...glossary.claims import Claims
+from ...glossary.entries import Entry, settle
+from ...store import tables
+from ...store.evidence import mentioned_entities, read_translations
+from ...store.paraphrases import read_paraphrases
+from ...store.runs import Run, read_ranking
+from ...store.steps import step_fingerprint
+from ...store.vectors import Role, nearest
+from ..pairing.results import all_pairs, claims_of, require_run
+from ..runtime.workspace import Workspace
+from ..training.paraphrasing import PARAPHRASES, phrase_of
+
+_SHOWN = 5
+
+Row = dict[str, Any]
+
+
+def lookup(workspace: Workspace, name: str) -> list[Row]:
+    """Describe every entity, of either graph, that has this id or name; or else a phrase with paraphrases."""
+    names, config = workspace.names, workspace.config
+    found = [(side, index.graph.entities[n]) for side, index in enumerate(names) for n in index.resolve(name)]
+    if not found and (paraphrases := _paraphrases(workspace, name)):
+        return [{"name": name, "language": workspace.languages[0], "paraphrases": paraphrases}]
+    if config.corpus.pivot and not config.has_graphs:
+        stored = step_fingerprint(workspace.store, PARAPHRASES) == workspace.pivot_files
+        raise ExonymError(
+            f"{name!r} has no paraphrase." + " `exonym load` brings them up to date." * (not stored)
+        )
+    run = require_run(workspace)
+    pairs = all_pairs(workspace, run, evidence=True)
+    claims = claims_of(workspace, [pair for pair in pairs if pair.accepted], Step(""))
+    if not found:
+        if entry := _entry(claims, name):
+            raise ExonymError(f"No entity is called {name!r}, but the glossary has the term: {entry}")
+        every = {entity.name.casefold(): entity.name for index in names for entity in index.graph.entities}
+        close = " or ".join(repr(every[match]) for match in get_close_matches(name.casefold(), every))
+        raise ExonymError(f"No entity is called {name!r}." + (f" Did you mean {close}?" if close else ""))
+    return [
+        _describe(workspace, run, pairs, side, entity)
+        | {"glossary": None if side else _entry(claims, names[0].term(entity.name))}
+        | {"paraphrases": [] if side else _paraphrases(workspace, names[0].term(entity.name))}
+        for side, entity in sorted(found, key=lambda item: -item[1].degree)
+    ]
+
+
+def _paraphrases(workspace: Workspace, text: str) -> list[Row]:
+    return [
+        {
+            "paraphrase": each.paraphrase,
+            "forward": round(each.forward, 4),
+            "backward": round(each.backward, 4),
+        }
+        for each in read_paraphrases(workspace.store, phrase_of(workspace, text))
+    ]
+
+
+def _entry(claims: Claims, term: str) -> str | None:
+    """Say what the glossary does with a source term that some pair claims."""
+    key = claims.names[0].tokeniser.key(term)
+    outcome = settle(key, claims) if key in claims.by_term else None
+    return f"{outcome.source} → {outcome.target}" if isinstance(outcome, Entry) else outcome
+
+
+def _describe(workspace: Workspace, run: Run, pairs: Sequence[Pair], side: int, entity: Entity) -> Row:
+    store, graphs = workspace.store, [index.graph for index in workspace.names]
+    language = workspace.languages[side]
+    own = [pair for pair in pairs if (pair.source_id, pair.target_id)[side] == entity.id]
+    own.sort(key=lambda pair: (-(pair.confidence or 0), pair.distance or 0))
+    if side == 0:
+        ranked = read_ranking(store, run.id, entity.id).get(entity.id, [])
+    else:
+        rankings = read_ranking(store, run.id).items()
+        ranked = [(s, score) for s, partners in rankings for t, score in partners if t == entity.id]
+        ranked.sort(key=lambda item: item[1], reverse=run.method != "linear")
+    partners = {(pair.target_id, pair.source_id)[side] for pair in own}
+    others = [item for item in ranked if item[0] not in partners][:_SHOWN]
+
+    def listed(which: int, items: Sequence[tuple[str, float]], measure: str) -> list[Row]:
+        return [{"id": key, "name": graphs[which].find(key).title, measure: round(x, 4)} for key, x in items]
+
+    def near(role: Role, which: int) -> list[Row]:
+        items = nearest(store, run.id, role, entity.id, (language, workspace.languages[which]), _SHOWN)
+        return listed(which, items, "distance")
+
+    return {
+        "id": entity.id,
+        "name": entity.title,
+        "aliases": list(entity.aliases),
+        "language": language,
+        "in_corpus": entity.id in mentioned_entities(store, language),
+        "partners": [_partner(workspace, pair, side) for pair in own],
+        "runners_up": listed(1 - side, others, "distance" if run.method == "linear" else "confidence"),
+        "nearest_in_other_graph": near("shared", 1 - side),
+        "nearest_in_own_graph": near("graph", side) or near("shared", side),
+    }
+
+
+def _partner(workspace: Workspace, pair: Pair, side: int) -> Row:
+    names = workspace.names
+    ends = names[0].graph.find(pair.source_id), names[1].graph.find(pair.target_id)
+    keys = [index.keys_of(end) for index, end in zip(names, ends, strict=True)]
+    phrases = read_translations(workspace.store, tables.name_translations)
+    other = ends[1 - side]
+    return {
+        "id": other.id,
+        "name": (pair.target, pair.source)[side] if pair.origin == "review" else other.title,
+        "accepted": pair.accepted,
+        "origin": pair.origin,
+        "confidence": pair.confidence,
+        "distance": pair.distance,
+        "name_similarity": pair.evidence.get("name_similarity"),
+        "shared_literals": pair.evidence.get("literals", []),
+        "matched_neighbours": pair.evidence.get("matched", 0),
+        "neighbours": [
+            [names[0].graph.find(s).title, names[1].graph.find(t).title]
+            for s, t in pair.evidence.get("neighbours", ())
+        ],
+        "aligned_in_corpus": sum(p.count for p in phrases if p.source in keys[0] and p.target in keys[1]),
+    }

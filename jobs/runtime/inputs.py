@@ -1,0 +1,97 @@
+"""A project's config and files, as they are on disk, and their fingerprints."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+from ...core.errors import ExonymError
+from ...core.fingerprints import fingerprint
+from ...corpus.tokens import Tokeniser
+from ...formats.lines import file_format
+from ...graph.settings import GraphSettings, NodeSettings
+from ..config.file import CONFIG_FILE, read_config
+
+
+class Inputs:
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.config = folder, read_config(folder)
+        self.languages = self.config.languages
+        self.tokenisers = Tokeniser(self.languages[0]), Tokeniser(self.languages[1])
+
+    def forget_fingerprints(self) -> None:
+        for name, member in vars(Inputs).items():
+            if isinstance(member, cached_property):
+                vars(self).pop(name, None)
+
+    def paths(self, files: Iterable[str]) -> list[Path]:
+        return [self.folder / Path(file).expanduser() for file in files]
+
+    def spare_inputs(self, *outputs: Path) -> None:
+        """Refuse to write over a file that the project reads."""
+        graphs, corpus = self.config.graphs, self.config.corpus
+        files = [CONFIG_FILE, *graphs.source, *graphs.target, *filter(None, [self.config.seeds.file])]
+        files += [*corpus.train, *corpus.dev, *corpus.test, *corpus.names, *corpus.pivot]
+        inputs = {path.resolve() for path in self.paths(files)}
+        if clashes := [path for path in outputs if path.resolve() in inputs]:
+            raise ExonymError(f"{clashes[0]} is one of this project's inputs. Export to another place.")
+
+    def files_of(self, language: str) -> tuple[str, ...]:
+        return self.config.graphs.target if self.languages.index(language) else self.config.graphs.source
+
+    @property
+    def pivot_languages(self) -> tuple[str, str]:
+        corpus = self.config.corpus
+        return self.languages[0], corpus.pivot_language or file_format(Path(corpus.pivot[-1])).lstrip(".")
+
+    @property
+    def graph_reading(self) -> GraphSettings:
+        return replace(self.config.graphs, source=(), target=())
+
+    @property
+    def user_nodes(self) -> dict[str, NodeSettings]:
+        """The graphs that live in the user's Neo4j, by language."""
+        given = zip(self.languages, (self.config.source_nodes, self.config.target_nodes), strict=True)
+        return {language: nodes for language, nodes in given if nodes.labels}
+
+    @cached_property
+    def graph_files(self) -> dict[tuple[str, str], str]:
+        """The fingerprint of each language's each file, as it would be read now."""
+        digests = {}
+        for language in self.languages:
+            files = self.files_of(language)
+            # With `hops`, what is kept of one file depends on the others and on the corpus.
+            around = (
+                ()
+                if self.config.graphs.hops is None
+                else (fingerprint(self.paths(files)), self.training_files)
+            )
+            digests |= {
+                (language, f): fingerprint(self.paths([f]), self.graph_reading, *around) for f in files
+            }
+        return digests
+
+    @cached_property
+    def training_files(self) -> str:
+        corpus = self.config.corpus
+        files = self.paths(corpus.train), self.paths(corpus.dev)
+        return fingerprint(files, corpus.dev_size, corpus.encoding, self.languages)
+
+    @cached_property
+    def pivot_files(self) -> str:
+        corpus = self.config.corpus
+        reading = corpus.pivot_language, corpus.encoding, self.languages[0], self.config.phrase.longest
+        return fingerprint(self.paths(corpus.pivot), reading)
+
+    @cached_property
+    def induction_setup(self) -> str:
+        """The seeds file, and the settings that an induction follows unless flags say otherwise."""
+        config = self.config
+        seeds = self.paths(filter(None, [config.seeds.file])), replace(config.seeds, file=None)
+        return fingerprint(seeds, config.induction, config.induction.method == "linear" and config.embedding)
+
+    @cached_property
+    def induction_files(self) -> str:
+        """Everything on disk that an induction depends on."""
+        graphs = sorted((language, digest) for (language, _), digest in self.graph_files.items())
+        return fingerprint([*graphs, *self.user_nodes.items()], self.training_files, self.induction_setup)

@@ -1,0 +1,1 @@
+"""A project's models: their training data, and one module for each engine."""

@@ -1,0 +1,79 @@
+"""What a model is given to learn from: the corpus, pseudo pairs, names to copy and the graph's relations."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import chain, starmap
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ...core.annotation import Example
+from ...core.errors import ExonymError
+from ...core.parallel import batched
+from ...glossary.examples import annotate
+from ...glossary.lexicon import Lexicon
+from ...glossary.linking import Linker
+from ...nmt.settings import TrainingSettings
+from ...store.evidence import read_usages
+from ...store.sentences import read_sentences
+from ..ingest.snapshots import stored_graphs
+from ..runtime.workspace import Workspace
+
+if TYPE_CHECKING:
+    from ...nmt.preparation import Lesson
+    from ...nmt.relations import Relations
+
+Texts = tuple[str, str]
+
+_CHUNK = 50_000
+
+
+def compose_lesson(
+    workspace: Workspace,
+    settings: TrainingSettings,
+    pseudo_pairs: Iterable[Texts] = (),
+    repeat: int = 1,
+    lexicon: Lexicon | None = None,
+) -> "Lesson":
+    """With a `lexicon`, some of the pairs show its names, to be copied."""
+    from ...nmt.preparation import Lesson
+
+    def examples(pairs: Iterable[Texts], share: float) -> Iterator[Example]:
+        if lexicon is None:
+            return starmap(Example, pairs)
+        return chain.from_iterable(workspace.map(partial(_annotate, lexicon, share), batched(pairs, _CHUNK)))
+
+    corpus, dev = ((pair.texts for pair in read_sentences(workspace.store, s)) for s in ("train", "dev"))
+    return Lesson(
+        examples(corpus, settings.copy_share),
+        examples(pseudo_pairs, settings.copy_share),
+        repeat,
+        examples(dev, 1),
+        _relations(workspace) if settings.relation_constraint else None,
+    )
+
+
+def _annotate(lexicon: Lexicon, share: float, pairs: Sequence[Texts]) -> list[Example]:
+    return annotate(Linker(lexicon), share, pairs)
+
+
+def _relations(workspace: Workspace) -> "Relations":
+    """The source graph's triples among K+D entities, each translated as the corpus mostly does."""
+    from ...nmt.relations import Relations
+
+    triples, index = stored_graphs(workspace)[0].triples.copy(), workspace.names[0]
+    usages, names = read_usages(workspace.store, index.graph.language), []
+    numbers = np.full(len(index.graph), -1)
+    for number, entity in enumerate(index.graph.entities):
+        term = index.term(entity.name)
+        if (usage := usages.get(index.tokeniser.key(term))) and usage.renderings:
+            numbers[number] = len(names)
+            names.append((term, usage.renderings[0].text))
+    triples[:, ::2] = numbers[triples[:, ::2]]
+    triples = triples[triples.min(axis=1) >= 0]
+    if not len(triples):
+        raise ExonymError(
+            "The relation constraint needs source triples whose two entities the corpus mentions, and there "
+            "are none. Turn `relation_constraint` off."
+        )
+    return Relations(names, triples)

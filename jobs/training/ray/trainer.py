@@ -1,0 +1,129 @@
+"""Training a model folder from streams of sentence pairs. Import this only once Ray is attached."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pyarrow.fs import FileSystem, LocalFileSystem  # pyright: ignore[reportPrivateImportUsage]
+
+from ....core.atomic import replacing_folder
+from ....core.errors import ExonymError
+from ....core.manifest import Manifest
+from ....core.progress import Progress
+from ....glossary.lexicon import Lexicon
+from ....glossary.lexicon_files import LEXICON_FILE, write_lexicon
+from ....nmt.checkpoint import Checkpoint, load_checkpoint, save_checkpoint
+from ....nmt.folder import SUBWORDS_FILE, write_model
+from ....nmt.preparation import Lesson, TrainingData, prepare
+from ....nmt.presets import recipe_for
+from ....nmt.settings import TrainingSettings
+from ....nmt.subwords import Subwords
+from .resources import attached_nodes, place_workers
+from .run import run_training
+from .worker import Course
+
+
+class Prepared(NamedTuple):
+    subwords: Subwords
+    data: TrainingData
+
+
+@dataclass(frozen=True)
+class Training:
+    """One training. Run again with the same fingerprint and text after an interruption, it resumes."""
+
+    title: str
+    settings: TrainingSettings
+    fingerprint: str
+    folder: Path
+    """What the result replaces."""
+    work: Path
+    progress: Progress
+    trunk: Path | None = None
+    """A folder from `train_trunk` to go on from."""
+    restart: bool = False
+
+
+def prepare_lesson(training: Training, lesson: Lesson) -> Prepared:
+    """Read the lesson to its end. An impossible request fails first."""
+    settings, work, trunk = training.settings, training.work, training.trunk
+    work.mkdir(parents=True, exist_ok=True)
+    _open_storage(place_workers(settings, attached_nodes(), work).storage)
+    with training.progress.step(f"{training.title}: subwords") as step:
+        given = trunk and Subwords((trunk / SUBWORDS_FILE).read_bytes())
+        return Prepared(*prepare(lesson, recipe_for(settings), work, step, given))
+
+
+def train_model(
+    training: Training,
+    lesson: Lesson | Prepared,
+    languages: tuple[str, str],
+    provenance: dict[str, Any],
+    lexicon: Lexicon | None = None,
+) -> Manifest:
+    """`lexicon` is the glossary of a model whose lesson has names to copy."""
+    prepared = lesson if isinstance(lesson, Prepared) else prepare_lesson(training, lesson)
+    with _trained(training, prepared, until=1) as (final, subwords, staging):
+        manifest = Manifest(
+            engine=training.settings.engine,
+            source_language=languages[0],
+            target_language=languages[1],
+            steps=final.position.steps,
+            minutes=round(final.position.seconds / 60, 3),
+            fingerprint=training.fingerprint,
+            architecture=asdict(recipe_for(training.settings).architecture),
+            takes_names=lexicon is not None,
+            provenance=provenance,
+        )
+        write_model(staging, manifest, final.kept_weights, subwords)
+        if lexicon:
+            write_lexicon(staging / LEXICON_FILE, lexicon)
+    return manifest
+
+
+def train_trunk(training: Training, lesson: Lesson, share: float) -> None:
+    """Train for a share of the budget, and keep all that several models need to branch from there."""
+    with _trained(training, prepare_lesson(training, lesson), until=share) as (final, subwords, staging):
+        # A branch has other pairs and another dev loss, so it starts a new epoch with no record to beat.
+        fresh = replace(final.position, epoch=final.position.epoch + 1, batches=0, best_dev_loss=None)
+        save_checkpoint(
+            replace(final, position=replace(fresh, validations_since_best=0), best_weights={}), staging
+        )
+        (staging / SUBWORDS_FILE).write_bytes(subwords.model)
+
+
+@contextmanager
+def _trained(
+    training: Training, prepared: Prepared, until: float
+) -> Iterator[tuple[Checkpoint, Subwords, Path]]:
+    """Yield the result and a folder to write it to. The checkpoints are kept until that is done."""
+    settings, work, trunk = training.settings, training.work, training.trunk
+    placement, recipe = place_workers(settings, attached_nodes(), work), recipe_for(settings)
+    (filesystem, root), (subwords, data) = _open_storage(placement.storage), prepared
+
+    # Ray Train resumes any run of this name, and weights fit only their own subwords and architecture.
+    shape = hashlib.sha256(subwords.model + repr(recipe.architecture).encode()).hexdigest()[:8]
+    name = f"{training.fingerprint}-{shape}"
+    if training.restart:
+        with suppress(FileNotFoundError):
+            filesystem.delete_dir(f"{root}/{name}")
+    with training.progress.step(training.title, total=100) as step:
+        course = Course(data, recipe, settings, trunk and load_checkpoint(trunk), until)
+        final = run_training(name, course, placement, work, step)
+        step.done = 100
+        step.count("steps", final.position.steps)
+    with replacing_folder(training.folder) as staging:
+        yield final, subwords, staging
+    filesystem.delete_dir(f"{root}/{name}")
+
+
+def _open_storage(storage: str) -> tuple[Any, str]:
+    try:
+        filesystem, root = FileSystem.from_uri(storage) if "://" in storage else (LocalFileSystem(), storage)
+        filesystem.create_dir(root)
+    except (OSError, ValueError) as error:
+        raise ExonymError(f"Cannot keep checkpoints in {storage} ({error}). Check `storage`.") from error
+    return filesystem, root

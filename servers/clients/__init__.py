@@ -1,0 +1,1 @@
+"""Connecting to Neo4j and Postgres, and explaining their failures."""

@@ -1,0 +1,1 @@
+"""Fetching the servers' programs into the user's cache."""

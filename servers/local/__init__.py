@@ -1,0 +1,1 @@
+"""Running a project's own Neo4j and Postgres."""

@@ -1,0 +1,1 @@
+"""Starting or joining Ray without outside contacts, and mapping work over it."""

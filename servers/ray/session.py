@@ -1,0 +1,127 @@
+"""Attaching this process to Ray."""
+
+import os
+import shutil
+import socket
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import psutil
+
+from ...core.errors import ExonymError
+from ..scratch import short_folder
+from ..signals import keeping_termination_handler, uninterrupted
+from .isolation import isolated, logging_to, without_cloud_probe
+
+# Ray would take 30% of the machine's memory. What does not fit is spilled to disk.
+_OBJECT_STORE_BYTES = 1 << 30
+_REMEDY = (
+    "Check the Ray address (or EXONYM_RAY_ADDRESS) and RAY_AUTH_TOKEN, and that this machine is one of the "
+    "cluster's nodes. Or remove the address to use a local Ray."
+)
+
+
+def attached() -> bool:
+    return "ray" in sys.modules and sys.modules["ray"].is_initialized()
+
+
+def shared() -> bool:
+    """Whether other commands can use the attached Ray too, because this process did not start it."""
+    from ray._private.worker import global_worker
+
+    return not (global_worker.node and global_worker.node.head)
+
+
+def cpus() -> int:
+    """How many one-CPU tasks can run at once: on the attached Ray, or else on this machine."""
+    if attached():
+        import ray
+
+        return max(1, int(ray.cluster_resources().get("CPU", 1)))
+    from ray._private.utils import get_num_cpus
+
+    # Ray's count follows the cgroup's quota but not the affinity mask.
+    allowed = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    return max(1, min(allowed, int(get_num_cpus(override_docker_cpu_warning=True))))
+
+
+@contextmanager
+def ray_session(state: Path, address: str | None) -> Iterator[None]:
+    """Attach to the Ray at `address`, or to a new local one. A Ray already attached is left as it is."""
+    if attached():
+        yield
+        return
+    folder = state.resolve() / "ray"
+    folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+    (folder / "driver.log").unlink(missing_ok=True)
+    local = not address or address == "local"
+    with isolated(local), logging_to(folder / "driver.log"), ExitStack() as stack:
+        # Ray's own handler prints a native stack trace.
+        with keeping_termination_handler():
+            stack.enter_context(_local(folder) if local else _cluster(str(address)))
+        yield
+
+
+@contextmanager
+def _local(folder: Path) -> Iterator[None]:
+    import ray
+
+    scratch = short_folder()
+    try:
+        # Interrupted part way, `ray.init` leaves processes that `ray.shutdown` knows nothing of.
+        with uninterrupted(), without_cloud_probe(folder / "home"):
+            earlier = set(psutil.Process().children())
+            try:
+                ray.init(
+                    address="local",
+                    num_cpus=cpus(),
+                    object_store_memory=min(_OBJECT_STORE_BYTES, psutil.virtual_memory().total // 8),
+                    resources={"TPU": 0},  # Looking for one asks a metadata address.
+                    include_dashboard=False,
+                    log_to_driver=False,
+                    _temp_dir=str(scratch),
+                )
+            except Exception as error:
+                for process in set(psutil.Process().children()) - earlier:
+                    with suppress(psutil.NoSuchProcess):
+                        process.kill()
+                raise ExonymError(f"Ray did not start: {error}. See its logs in {folder}.") from error
+        yield
+    finally:
+        with uninterrupted():
+            ray.shutdown(wait_for_processes=True)
+            shutil.rmtree(folder / "logs", ignore_errors=True)
+            with suppress(OSError):
+                shutil.copytree(scratch / "session_latest" / "logs", folder / "logs")
+            shutil.rmtree(scratch, ignore_errors=True)
+
+
+@contextmanager
+def _cluster(address: str) -> Iterator[None]:
+    import ray
+    from ray._private.services import get_ray_address_from_environment
+
+    try:
+        try:
+            found = str(get_ray_address_from_environment(address, None)) if address == "auto" else address
+            own_address = own_address_towards(found)
+            direct: dict[str, Any] = {} if "://" in found else {"_node_ip_address": own_address}
+            ray.init(address=found, log_to_driver=False, **direct)
+        except Exception as error:
+            raise ExonymError(f"Cannot use Ray at {address}: {error}. {_REMEDY}") from error
+        yield
+    finally:
+        ray.shutdown()
+
+
+def own_address_towards(address: str) -> str:
+    """Also fails at once where `ray.init` would retry for minutes."""
+    parts = urlsplit(address if "://" in address else f"//{address}")
+    if not parts.hostname or not parts.port:
+        raise ValueError("the address must be HOST:PORT or `auto`")
+    with socket.create_connection((parts.hostname, parts.port), timeout=5) as connection:
+        return connection.getsockname()[0]
