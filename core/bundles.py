@@ -24,13 +24,31 @@ def write_bundle(file: IO[bytes], record: object) -> None:
 
 
 def read_bundle(file: IO[bytes], kind: type[T], *inner: type) -> T:
-    """`inner` lists the dataclasses that a record of this kind holds."""
+    """Read a record of this `kind`, where `inner` lists the dataclasses that it holds.
+
+    A bundle stores the names of classes and fields. A class that renames either maps the former names to
+    the present ones in a class attribute `FORMER_NAMES`, so that older bundles still open.
+    """
     kinds = {each.__name__: each for each in (kind, *inner)}
+    kinds |= {
+        former: each
+        for each in (kind, *inner)
+        for former, present in _former_names(each).items()
+        if present == each.__name__
+    }
     with np.load(file) as arrays:
 
         def rebuild(value: dict[str, Any]) -> Any:
             if "@array" in value:
                 return arrays[f"arr_{value['@array']}"]
-            return kinds[value.pop("@record")](**value) if "@record" in value else value
+            if "@record" not in value:
+                return value
+            record = kinds[value.pop("@record")]
+            renamed = _former_names(record)
+            return record(**{renamed.get(name, name): item for name, item in value.items()})
 
         return json.loads(arrays["outline"].tobytes(), object_hook=rebuild)
+
+
+def _former_names(kind: type) -> dict[str, str]:
+    return getattr(kind, "FORMER_NAMES", {})
