@@ -27,9 +27,9 @@ from exonym.nmt.batches import epoch_batches
 from exonym.nmt.hardware import limit_kernel_caches, training_precision
 from exonym.nmt.learner import Learner
 from exonym.nmt.networks import build_network
-from exonym.nmt.preparation import Lesson, TrainingData, prepare
+from exonym.nmt.preparation import TrainingCorpus, TrainingData, prepare
 from exonym.nmt.presets import PRESETS
-from exonym.nmt.team import Team
+from exonym.nmt.process_group import ProcessGroup
 
 RECIPE = replace(PRESETS["small"], dropout=0.1)
 SHAPE = RECIPE.architecture
@@ -39,7 +39,9 @@ CPU = torch.device("cpu")
 
 def exonym(data: TrainingData, precision: torch.dtype) -> float:
     with patch("exonym.nmt.learner.training_precision", return_value=precision):
-        learner = Learner(build_network(SHAPE, data.vocabulary_size, RECIPE.dropout), RECIPE, Team(CPU))
+        learner = Learner(
+            build_network(SHAPE, data.vocabulary_size, RECIPE.dropout), RECIPE, ProcessGroup(CPU)
+        )
     counts, clock = [], []
     for rows in epoch_batches(data.train, RECIPE.batch_tokens, seed=0, epoch=0)[:STEPS]:
         counts.append(int(data.train.target.lengths(rows).sum()))
@@ -151,7 +153,7 @@ def main() -> None:
     pairs = islice(read_aligned([arguments.data / f"kyoto/train.{code}.xz" for code in ("en", "ja")]), PAIRS)
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        _, data = prepare(Lesson(starmap(Example, pairs)), RECIPE, folder, Step(""))
+        _, data = prepare(TrainingCorpus(starmap(Example, pairs)), RECIPE, folder, Step(""))
         write_for_peers(data, folder)
         print("| Precision | Exonym | Eole | JoeyNMT | Against the faster |\n|---|---|---|---|---|")
         for precision in dict.fromkeys((torch.float32, training_precision(CPU))):

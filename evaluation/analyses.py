@@ -75,7 +75,7 @@ class Comparison:
                 rows.append(described | {"baseline_accuracy": before, "name_accuracy": after})
         return rows
 
-    def reach(self) -> list[Row]:
+    def coverage(self) -> list[Row]:
         """N-gram coverage and ideal-translation similarity, for the phrase-based systems."""
         return [
             {"set": title, "model": trial.system}

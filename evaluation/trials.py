@@ -25,7 +25,7 @@ class Outputs:
 
 
 @dataclass(frozen=True)
-class Reach:
+class Coverage:
     """How much of a test set a phrase-based model could translate."""
 
     coverage: Sequence[float | None]
@@ -48,4 +48,4 @@ class Trial:
     """Whether the system has a pair for the name on each line of the names set."""
     details: Mapping[str, Any] = field(default_factory=dict)
     """Its settings and counts, such as δ and the number of pairs."""
-    reach: Mapping[str, Reach] = field(default_factory=dict)
+    reach: Mapping[str, Coverage] = field(default_factory=dict)

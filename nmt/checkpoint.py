@@ -15,7 +15,7 @@ _GROUPS = ("weights", "optimiser", "best_weights")
 
 
 @dataclass(frozen=True)
-class Position:
+class TrainState:
     """How far training has come."""
 
     steps: int = 0
@@ -30,7 +30,7 @@ class Position:
 
 @dataclass(frozen=True)
 class Checkpoint:
-    position: Position
+    state: TrainState
     weights: dict[str, Tensor]
     optimiser: dict[str, Tensor]
     best_weights: dict[str, Tensor]
@@ -46,7 +46,7 @@ def save_checkpoint(checkpoint: Checkpoint, folder: Path) -> None:
         f"{group}/{name}": tensor for group in _GROUPS for name, tensor in getattr(checkpoint, group).items()
     }
     with replacing(folder / _FILE) as scratch:
-        save_file(tensors, scratch, {"position": json.dumps(asdict(checkpoint.position))})
+        save_file(tensors, scratch, {"position": json.dumps(asdict(checkpoint.state))})
 
 
 def load_checkpoint(folder: Path) -> Checkpoint:
@@ -55,9 +55,9 @@ def load_checkpoint(folder: Path) -> Checkpoint:
         for key in file.keys():  # noqa: SIM118 (the file is not iterable)
             group, _, name = key.partition("/")
             groups[group][name] = file.get_tensor(key)
-    return Checkpoint(read_position(folder), **groups)
+    return Checkpoint(read_train_state(folder), **groups)
 
 
-def read_position(folder: Path) -> Position:
+def read_train_state(folder: Path) -> TrainState:
     with safe_open(folder / _FILE, "pt") as file:
-        return Position(**json.loads(file.metadata()["position"]))
+        return TrainState(**json.loads(file.metadata()["position"]))

@@ -13,51 +13,55 @@ from .hardware import computing_in, tokens_per_pass, training_precision
 from .loss import batch_loss
 from .network import Network
 from .presets import Recipe
+from .process_group import ProcessGroup
 from .relations import RelationConstraint
-from .team import Team
 
 _LARGEST_GRADIENT = 1.0
 
 
 class Learner:
     def __init__(
-        self, network: Network, recipe: Recipe, team: Team, constraint: RelationConstraint | None = None
+        self,
+        network: Network,
+        recipe: Recipe,
+        group: ProcessGroup,
+        constraint: RelationConstraint | None = None,
     ) -> None:
-        self.network = network.to(team.device)
-        self._constraint = constraint and constraint.to(team.device)
-        self._recipe, self._team = recipe, team
-        self._precision = training_precision(team.device)
-        self._tokens_per_pass = tokens_per_pass(team.device)
+        self.network = network.to(group.device)
+        self._constraint = constraint and constraint.to(group.device)
+        self._recipe, self._group = recipe, group
+        self._precision = training_precision(group.device)
+        self._tokens_per_pass = tokens_per_pass(group.device)
         self._parameters = [*network.parameters(), *(constraint.parameters() if constraint else ())]
-        groups = [
+        parameter_groups = [
             {"params": [p for p in self._parameters if p.dim() > 1], "weight_decay": recipe.weight_decay},
             {"params": [p for p in self._parameters if p.dim() == 1], "weight_decay": 0.0},
         ]
-        self._optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
-        self._scaler = torch.GradScaler(team.device.type, enabled=self._precision == torch.float16)
+        self._optimiser = torch.optim.AdamW(parameter_groups, betas=(0.9, 0.98), fused=True)
+        self._scaler = torch.GradScaler(group.device.type, enabled=self._precision == torch.float16)
 
     def update(self, pairs: Pairs, rows: np.ndarray, tokens: int, learning_rate: float) -> Tensor:
         """Learn from a batch with `tokens` target tokens, and return this worker's summed loss."""
-        team = self._team
+        group = self._group
         self.network.train()
-        total = torch.zeros((), device=team.device)
-        mine = rows[team.rank :: team.size]
+        total = torch.zeros((), device=group.device)
+        mine = rows[group.rank :: group.size]
         longest = max(pairs.source.lengths(rows).max(), pairs.target.lengths(rows).max())
         passes = min(len(mine), math.ceil(len(mine) * longest / self._tokens_per_pass))
         for part in range(passes):
-            batch = make_batch(pairs, mine[part::passes], team.device)
-            with computing_in(self._precision, team.device):
+            batch = make_batch(pairs, mine[part::passes], group.device)
+            with computing_in(self._precision, group.device):
                 loss = batch_loss(self.network, batch, self._recipe.label_smoothing)
-            # Dividing by the whole batch's tokens makes the summed gradient the same for any team.
+            # Dividing by the whole batch's tokens makes the summed gradient the same for any group.
             self._scaler.scale(loss / tokens).backward()
             total += loss.detach()
-        if self._constraint and team.rank == 0:
+        if self._constraint and group.rank == 0:
             chance = np.random.default_rng(rows)
             self._scaler.scale(self._constraint(self.network.embedding, chance)).backward()
-        if team.size > 1:
-            self._add_up_gradients()
-        for group in self._optimiser.param_groups:
-            group["lr"] = learning_rate
+        if group.size > 1:
+            self._all_reduce_gradients()
+        for options in self._optimiser.param_groups:
+            options["lr"] = learning_rate
         self._scaler.unscale_(self._optimiser)
         torch.nn.utils.clip_grad_norm_(self._parameters, _LARGEST_GRADIENT, foreach=True)
         self._scaler.step(self._optimiser)
@@ -68,16 +72,16 @@ class Learner:
     @torch.no_grad()
     def validate(self, pairs: Pairs) -> float:
         """The cross-entropy for each target token, without smoothing."""
-        team = self._team
+        group = self._group
         self.network.eval()
-        total = torch.zeros((), device=team.device)
+        total = torch.zeros((), device=group.device)
         batches = batches_by_length(longer_side(pairs), self._tokens_per_pass)
-        with computing_in(self._precision, team.device):
-            for rows in batches[team.rank :: team.size]:
+        with computing_in(self._precision, group.device):
+            for rows in batches[group.rank :: group.size]:
                 total += batch_loss(
-                    self.network, make_batch(pairs, np.array(rows), team.device), smoothing=0.0
+                    self.network, make_batch(pairs, np.array(rows), group.device), smoothing=0.0
                 )
-        return team.add_up(total).item() / len(pairs.target.ids)
+        return group.all_reduce(total).item() / len(pairs.target.ids)
 
     def optimiser_state(self) -> dict[str, Tensor]:
         moments = self._optimiser.state_dict()["state"]
@@ -100,10 +104,10 @@ class Learner:
         moments = {int(index): state for index, state in owners.items()}
         self._optimiser.load_state_dict(self._optimiser.state_dict() | {"state": moments})
 
-    def _add_up_gradients(self) -> None:
-        # A worker has no gradients when a batch has fewer rows than the team has workers.
+    def _all_reduce_gradients(self) -> None:
+        # A worker has no gradients when a batch has fewer rows than the group has workers.
         gradients = [torch.zeros_like(p) if p.grad is None else p.grad for p in self._parameters]
-        flat = self._team.add_up(torch.cat([gradient.flatten() for gradient in gradients]))
+        flat = self._group.all_reduce(torch.cat([gradient.flatten() for gradient in gradients]))
         parts = flat.split([p.numel() for p in self._parameters])
         for parameter, part in zip(self._parameters, parts, strict=True):
             parameter.grad = part.view_as(parameter)

@@ -24,7 +24,7 @@ _SMALLEST_SAMPLE = 2_000_000
 
 
 @dataclass(frozen=True)
-class Lesson:
+class TrainingCorpus:
     """What a model learns from. The streams are read once."""
 
     pairs: Iterable[Example]
@@ -63,21 +63,21 @@ class _Spool:
 
 
 def prepare(
-    lesson: Lesson, recipe: Recipe, scratch: Path, step: Step, subwords: Subwords | None = None
+    corpus: TrainingCorpus, recipe: Recipe, scratch: Path, step: Step, subwords: Subwords | None = None
 ) -> tuple[Subwords, TrainingData]:
     """Learn subwords, unless they are given, and encode. Resuming relies on this being repeatable."""
     max_length = recipe.architecture.max_length
     with tempfile.TemporaryFile(dir=scratch) as real_file, tempfile.TemporaryFile(dir=scratch) as pseudo_file:
         step.note = "reading"
-        real, pseudo = _Spool(lesson.pairs, real_file), _Spool(lesson.pseudo_pairs, pseudo_file)
+        real, pseudo = _Spool(corpus.pairs, real_file), _Spool(corpus.pseudo_pairs, pseudo_file)
         step.total = real.pairs + pseudo.pairs
         step.note = "learning subwords"
-        subwords = subwords or _learn_from_sample(real, pseudo, recipe.merges, lesson.characters)
+        subwords = subwords or _learn_from_sample(real, pseudo, recipe.merges, corpus.characters)
         step.note = "encoding"
         train = Pairs.join(
             [
                 encode_pairs(real, subwords, max_length, step, "pairs"),
-                encode_pairs(pseudo, subwords, max_length, step, "pseudo pairs", lesson.repeat),
+                encode_pairs(pseudo, subwords, max_length, step, "pseudo pairs", corpus.repeat),
             ]
         )
     if not train:
@@ -85,10 +85,10 @@ def prepare(
             f"There is nothing to train on: no pair has text on both sides and at most {max_length} subwords "
             "on each. Check that the corpus has one sentence a line."
         )
-    dev = encode_pairs(lesson.dev, subwords, max_length, step, "dev pairs")
+    dev = encode_pairs(corpus.dev, subwords, max_length, step, "dev pairs")
     step.note = ""
     step.count("subwords", len(subwords))
-    relations = lesson.relations and encode_relations(lesson.relations, subwords)
+    relations = corpus.relations and encode_relations(corpus.relations, subwords)
     return subwords, TrainingData(len(subwords), train, dev, relations)
 
 

@@ -1,4 +1,4 @@
-"""The training loop. Every worker of a team runs it, with the same arguments."""
+"""The training loop. Every worker of a group runs it, with the same arguments."""
 
 import math
 import time
@@ -11,15 +11,15 @@ from torch import Tensor
 
 from ..core.errors import ExonymError
 from .batches import batches_from, epoch_batches
-from .checkpoint import Checkpoint, Position
+from .checkpoint import Checkpoint, TrainState
 from .learner import Learner
 from .networks import build_network
 from .preparation import TrainingData
 from .presets import Recipe
+from .process_group import ProcessGroup
 from .relations import RelationConstraint
 from .schedule import budget_spent, learning_rate
 from .settings import TrainingSettings
-from .team import Team
 
 FEWEST_DEV_PAIRS = 50
 """The loss on fewer is too noisy to choose weights or to stop training, and is only reported."""
@@ -29,7 +29,7 @@ _REPORT_SECONDS = 1.0
 
 @dataclass(frozen=True)
 class Report:
-    position: Position
+    state: TrainState
     budget_spent: float
     loss: float
     """The smoothed loss for each target token since the last report."""
@@ -51,71 +51,71 @@ def train(
 
     `on_checkpoint` must save what it is given before it returns, since the tensors are the live ones.
     """
-    team = Team.current(device)
+    group = ProcessGroup.current(device)
     torch.manual_seed(settings.seed)
     network = build_network(recipe.architecture, data.vocabulary_size, recipe.dropout)
     constraint = data.relations and RelationConstraint(data.relations, recipe.architecture.width)
-    learner = Learner(network, recipe, team, constraint)
+    learner = Learner(network, recipe, group, constraint)
     if settings.epochs:
         steps = settings.epochs * len(epoch_batches(data.train, recipe.batch_tokens, settings.seed, 0))
         settings = replace(settings, steps=min(math.ceil(steps), settings.steps or math.ceil(steps)))
-    position, best_weights = Position(), {}
+    state, best_weights = TrainState(), {}
     if resume:
         learner.restore(resume.weights, resume.optimiser)
-        position, best_weights = resume.position, resume.best_weights
+        state, best_weights = resume.state, resume.best_weights
 
     def checkpoint() -> Checkpoint:
-        return Checkpoint(position, learner.network.state_dict(), learner.optimiser_state(), best_weights)
+        return Checkpoint(state, learner.network.state_dict(), learner.optimiser_state(), best_weights)
 
-    batches = batches_from(data.train, recipe.batch_tokens, settings.seed, position.epoch, position.batches)
-    meter, saved_at = _Meter(team, position.seconds), position.seconds
-    started = time.monotonic() - position.seconds
-    while not _finished(position, settings, until):
+    batches = batches_from(data.train, recipe.batch_tokens, settings.seed, state.epoch, state.batches)
+    meter, saved_at = _Meter(group, state.seconds), state.seconds
+    started = time.monotonic() - state.seconds
+    while not _finished(state, settings, until):
         epoch, done, rows = next(batches)
         tokens = int(data.train.target.lengths(rows).sum())
-        _seed_dropout(team, settings.seed, position.steps)
-        rate = learning_rate(recipe, position.steps, budget_spent(settings, position.steps, position.seconds))
+        _seed_dropout(group, settings.seed, state.steps)
+        rate = learning_rate(recipe, state.steps, budget_spent(settings, state.steps, state.seconds))
         meter.add(learner.update(data.train, rows, tokens, rate), tokens)
         # Every decision below follows one worker's clock, or the workers would stop at different steps.
-        seconds = team.agree_on(time.monotonic() - started)
-        position = replace(position, steps=position.steps + 1, seconds=seconds, epoch=epoch, batches=done)
+        seconds = group.broadcast(time.monotonic() - started)
+        state = replace(state, steps=state.steps + 1, seconds=seconds, epoch=epoch, batches=done)
 
-        spent = budget_spent(settings, position.steps, seconds)
-        if data.dev and (spent == 1 or position.steps % recipe.validation_steps == 0):
-            position = replace(position, dev_loss=learner.validate(data.dev))
+        spent = budget_spent(settings, state.steps, seconds)
+        if data.dev and (spent == 1 or state.steps % recipe.validation_steps == 0):
+            state = replace(state, dev_loss=learner.validate(data.dev))
             if len(data.dev) >= FEWEST_DEV_PAIRS:
-                position = _judged(position)
-                if position.validations_since_best == 0:
+                state = _judged(state)
+                if state.validations_since_best == 0:
                     best_weights = {
                         k: v.to("cpu", copy=True) for k, v in learner.network.state_dict().items()
                     }
-        finished = _finished(position, settings, until)
+        finished = _finished(state, settings, until)
         saving = finished or seconds - saved_at >= 60 * settings.checkpoint_minutes
         # Reading the meter checks the loss, so a diverged model is not saved.
         if saving or seconds - meter.since >= _REPORT_SECONDS:
-            on_report(meter.read(position, spent))
+            on_report(meter.read(state, spent))
         if saving:
             on_checkpoint(checkpoint())
-            saved_at = team.agree_on(time.monotonic() - started)
+            saved_at = group.broadcast(time.monotonic() - started)
     return checkpoint()
 
 
-def _finished(position: Position, settings: TrainingSettings, until: float) -> bool:
-    impatient = position.validations_since_best >= (settings.patience or math.inf)
-    return impatient or budget_spent(settings, position.steps, position.seconds) >= until
+def _finished(state: TrainState, settings: TrainingSettings, until: float) -> bool:
+    impatient = state.validations_since_best >= (settings.patience or math.inf)
+    return impatient or budget_spent(settings, state.steps, state.seconds) >= until
 
 
-def _judged(position: Position) -> Position:
-    best = math.inf if position.best_dev_loss is None else position.best_dev_loss
-    if position.dev_loss is not None and position.dev_loss < best:
-        return replace(position, best_dev_loss=position.dev_loss, validations_since_best=0)
-    return replace(position, validations_since_best=position.validations_since_best + 1)
+def _judged(state: TrainState) -> TrainState:
+    best = math.inf if state.best_dev_loss is None else state.best_dev_loss
+    if state.dev_loss is not None and state.dev_loss < best:
+        return replace(state, best_dev_loss=state.dev_loss, validations_since_best=0)
+    return replace(state, validations_since_best=state.validations_since_best + 1)
 
 
-def _seed_dropout(team: Team, seed: int, steps: int) -> None:
+def _seed_dropout(group: ProcessGroup, seed: int, steps: int) -> None:
     """Seeding each step leaves no random state for a checkpoint to hold."""
-    number = int(np.random.SeedSequence([seed, steps, team.rank]).generate_state(1)[0])
-    if team.device.type == "cuda":
+    number = int(np.random.SeedSequence([seed, steps, group.rank]).generate_state(1)[0])
+    if group.device.type == "cuda":
         torch.cuda.manual_seed(number)
     else:
         torch.default_generator.manual_seed(number)
@@ -124,19 +124,19 @@ def _seed_dropout(team: Team, seed: int, steps: int) -> None:
 class _Meter:
     """Sums losses on the device, so that a GPU is waited for only once in each report."""
 
-    def __init__(self, team: Team, seconds: float) -> None:
+    def __init__(self, group: ProcessGroup, seconds: float) -> None:
         self.since = seconds
-        self._team, self._loss, self._tokens = team, torch.zeros((), device=team.device), 0
+        self._group, self._loss, self._tokens = group, torch.zeros((), device=group.device), 0
 
     def add(self, loss: Tensor, tokens: int) -> None:
         self._loss += loss
         self._tokens += tokens
 
-    def read(self, position: Position, spent: float) -> Report:
-        loss = self._team.add_up(self._loss).item() / self._tokens
+    def read(self, state: TrainState, spent: float) -> Report:
+        loss = self._group.all_reduce(self._loss).item() / self._tokens
         if not math.isfinite(loss):
-            raise ExonymError(f"Training diverged by step {position.steps}. Lower `learning_rate`.")
-        report = Report(position, spent, loss, self._tokens / (position.seconds - self.since))
-        self.since, self._tokens = position.seconds, 0
+            raise ExonymError(f"Training diverged by step {state.steps}. Lower `learning_rate`.")
+        report = Report(state, spent, loss, self._tokens / (state.seconds - self.since))
+        self.since, self._tokens = state.seconds, 0
         self._loss.zero_()
         return report

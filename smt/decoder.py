@@ -26,7 +26,7 @@ from .ngrams import ClassModel, LanguageModel, opening, score_classes, score_end
 from .options import Options
 
 HYPOTHESIS = np.dtype(
-    [(name, np.float64) for name in ("score", "outlook", "language", "classes")]
+    [(name, np.float64) for name in ("score", "score_with_future_cost", "language", "classes")]
     + [("beyond", np.int64)]
     + [(name, np.int32) for name in ("gap", "start", "stop", "option", "parent", "state")]
     + [(name, np.int32) for name in ("history", "class_history")]
@@ -107,7 +107,7 @@ def decode(search: Search, begin: int, end: int) -> tuple[Hypotheses, int]:
                 closing = NEXT + orientation(start, new.stop, length, length + 1)
                 new.score += weights[closing] * features[option, closing]
             new.score += weights[LANGUAGE_MODEL] * new.language + weights[CLASS_MODEL] * new.classes
-            new.outlook = new.score + _ahead(future, weights, new.gap, new.beyond, new.stop)
+            new.score_with_future_cost = new.score + _ahead(future, weights, new.gap, new.beyond, new.stop)
 
             new.state = made
             rival = best.setdefault(state, made)
@@ -116,7 +116,9 @@ def decode(search: Search, begin: int, end: int) -> tuple[Hypotheses, int]:
                 best[state] = made
             made += 1
         stack = np.array(list(best.values()), np.int64)
-        stacks.append(stack[np.argsort(np.array([-found[each].outlook for each in stack]))[:size]])
+        stacks.append(
+            stack[np.argsort(np.array([-found[each].score_with_future_cost for each in stack]))[:size]]
+        )
     return found[:made], stacks[-1][0]
 
 

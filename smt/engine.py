@@ -13,7 +13,7 @@ from .decoder import Search
 from .features import FEATURES, NAMES
 from .model import PhraseModel
 from .nbest import Translations, best_translations
-from .options import Menu, Options, gather_options
+from .options import Options, TranslationOptions, gather_options
 from .sources import Sources, read_sources
 
 STACK = 200
@@ -39,10 +39,10 @@ class PhraseEngine:
         with ThreadPoolExecutor(2) as pool:
             return list(chain.from_iterable(pool.map(self._translate, batches, sources)))
 
-    def search(self, menu: Menu, wanted: int) -> tuple[Options, list[Translations]]:
+    def search(self, batch: TranslationOptions, wanted: int) -> tuple[Options, list[Translations]]:
         """Return each sentence's best translations, and the options that they refer to."""
         settings = self._model.settings
-        options, estimates = menu.ranked(self._weights, settings.translations)
+        options, estimates = batch.ranked(self._weights, settings.translations)
         search = Search(
             options,
             estimates,
@@ -58,21 +58,21 @@ class PhraseEngine:
                 return Translations(np.zeros((1, FEATURES)), np.empty(0, np.int64), np.zeros(2, np.int64))
             return best_translations(search, *span, wanted)
 
-        return options, list(thread_map(translate, pairwise(menu.offsets.tolist())))
+        return options, list(thread_map(translate, pairwise(batch.offsets.tolist())))
 
     def _translate(self, sentences: Sequence[Sentence], sources: Sources) -> list[str]:
-        menu = gather_options(self._model, sources)
-        options, found = self.search(menu, 1)
+        batch = gather_options(self._model, sources)
+        options, found = self.search(batch, 1)
         return [
-            self._orthography.write(self._words(menu, options, best.steps), sentence.text)
+            self._orthography.write(self._words(batch, options, best.steps), sentence.text)
             for sentence, best in zip(sentences, found, strict=True)
         ]
 
-    def _words(self, menu: Menu, options: Options, steps: NDArray[np.int64]) -> list[str]:
+    def _words(self, batch: TranslationOptions, options: Options, steps: NDArray[np.int64]) -> list[str]:
         known, words, after_name = self._model.target.words, [], False
         for step in steps.tolist():
             numbers = options.words[options.firsts[step] : options.lasts[step]].tolist()
-            phrase = [known[n] if n < len(known) else menu.new_words[n - len(known)] for n in numbers]
+            phrase = [known[n] if n < len(known) else batch.new_words[n - len(known)] for n in numbers]
             is_name = bool(options.features[step, NAMES])
             # "Dalian" is 大連市, so "Dalian City" would get a second 市.
             doubled = after_name and not is_name and not self.convention.tokeniser.joiner

@@ -13,7 +13,7 @@ from . import features as f
 from .keys import Keys, rows_of, span_keys
 from .model import PhraseModel
 from .ngrams import EMPTY, ClassModel, LanguageModel, score_classes, score_words
-from .paraphrases import find_detours
+from .paraphrases import paraphrase_options
 from .ragged import Indices, all_spans, best_of_each, offsets_of, spread
 from .sources import Sources
 from .words import carry_over, join, spell
@@ -47,7 +47,7 @@ class Options(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Menu:
+class TranslationOptions:
     """All that a batch of sentences may use, whatever the weights."""
 
     options: Options
@@ -70,7 +70,7 @@ class Menu:
         return options.take(kept), estimates[kept]
 
 
-def gather_options(model: PhraseModel, sources: Sources) -> Menu:
+def gather_options(model: PhraseModel, sources: Sources) -> TranslationOptions:
     new: dict[str, int] = {}
     options = _respect_names(model, _from_table(model, sources), sources.names)
     convention, size = model.target.orthography.target, len(model.target.words)
@@ -94,17 +94,17 @@ def gather_options(model: PhraseModel, sources: Sources) -> Menu:
     features = options.features
     features[:, f.WORDS], features[:, f.PHRASES] = options.lasts - options.firsts, 1
     _score_alone(model.language, model.classes, options)
-    return Menu(options, sources.offsets, list(new))
+    return TranslationOptions(options, sources.offsets, list(new))
 
 
 def readings_of(model: PhraseModel, sources: Sources) -> Readings:
     starts, stops = all_spans(sources.offsets, model.settings.longest)
-    detours = find_detours(
+    paraphrased = paraphrase_options(
         model.paraphrases, sources.keys, starts, stops, model.settings.paraphrasing == "lattice"
     )
-    spans = np.concatenate([np.arange(len(starts)), detours.spans])
-    keys = np.concatenate([span_keys(sources.keys, starts, stops), detours.keys])
-    scores = np.concatenate([np.zeros((len(starts), 2), np.float32), detours.scores])
+    spans = np.concatenate([np.arange(len(starts)), paraphrased.spans])
+    keys = np.concatenate([span_keys(sources.keys, starts, stops), paraphrased.keys])
+    scores = np.concatenate([np.zeros((len(starts), 2), np.float32), paraphrased.scores])
     known = np.less(*rows_of(model.table.keys, keys))
     return Readings(starts[spans[known]], stops[spans[known]], keys[known], scores[known])
 
@@ -114,9 +114,9 @@ def _from_table(model: PhraseModel, sources: Sources) -> Options:
     firsts, lasts = rows_of(model.table.keys, readings.keys)
     most = np.where(readings.scores[:, 0] < 0, -(-wanted // _SHORTLIST), wanted * _SHORTLIST)
     rows, ways = spread(firsts, np.minimum(lasts, firsts + most))
-    starts, stops, detours = readings.starts[ways], readings.stops[ways], readings.scores[ways]
+    starts, stops, paraphrased = readings.starts[ways], readings.stops[ways], readings.scores[ways]
     features = np.zeros((len(rows), f.FEATURES), np.float32)
-    features[:, : f.TABLE_FEATURES], features[:, f.PARAPHRASE :] = model.table.scores[rows], detours
+    features[:, : f.TABLE_FEATURES], features[:, f.PARAPHRASE :] = model.table.scores[rows], paraphrased
     places, lengths = model.table.starts[rows].astype(np.int64), model.table.lengths[rows]
     offsets = offsets_of(lengths)
     return Options(

@@ -27,7 +27,7 @@ class ParaphraseTable(NamedTuple):
     """(paraphrases, 2) the two features."""
 
 
-class Detours(NamedTuple):
+class ParaphraseOptions(NamedTuple):
     """Other phrases that spans may be read as."""
 
     spans: Indices
@@ -61,9 +61,9 @@ def select_paraphrases(given: ParaphraseTable, known: Keys, settings: PhraseSett
     return ParaphraseTable(keys, others[kept], lengths[kept], scores)
 
 
-def find_detours(
+def paraphrase_options(
     table: ParaphraseTable, words: Keys, starts: Indices, stops: Indices, lattice: bool
-) -> Detours:
+) -> ParaphraseOptions:
     """A span is paraphrased whole. In a lattice, one edge inside it may be, with the words around it kept."""
     spans, firsts, ends = np.arange(len(starts)), starts, stops
     if lattice:
@@ -74,7 +74,7 @@ def find_detours(
     before, after = span_keys(words, starts[spans], firsts), span_keys(words, ends, stops[spans])
     keys = join_keys(before[edges], table.others[rows], table.lengths[rows])
     keys = join_keys(keys, after[edges], (stops[spans] - ends)[edges])
-    return Detours(spans[edges], keys, table.scores[rows])
+    return ParaphraseOptions(spans[edges], keys, table.scores[rows])
 
 
 def _encode(batch: Sequence[Paraphrase]) -> ParaphraseTable:

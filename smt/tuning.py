@@ -66,9 +66,9 @@ class _Lists:
             return np.array([numbers[plain(word)] for word in words], np.int64)
 
         batches = batched((sentence for sentence, _ in dev), _BATCH)
-        self._menus = [gather_options(model, read_sources(orthography.source, batch)) for batch in batches]
+        self._batches = [gather_options(model, read_sources(orthography.source, batch)) for batch in batches]
         known = folded(model.target.words)
-        self._folds = [np.concatenate([known, folded(menu.new_words)]) for menu in self._menus]
+        self._folds = [np.concatenate([known, folded(batch.new_words)]) for batch in self._batches]
         self._references = [folded(spell(orthography.target, reference)) for _, reference in dev]
         self._reference_words = sum(map(len, self._references))
         self._rows = [np.empty((0, FEATURES + 2 * ORDER), np.float32)] * len(dev)
@@ -76,8 +76,8 @@ class _Lists:
     def translate(self, weights: Weights) -> float:
         """Add the n-best lists under these weights, and return the BLEU of their firsts."""
         engine, total, sentences = PhraseEngine(self._model, weights), np.zeros(2 * ORDER, np.int64), count()
-        for menu, folds in zip(self._menus, self._folds, strict=True):
-            options, lists = engine.search(menu, self._model.settings.nbest)
+        for batch, folds in zip(self._batches, self._folds, strict=True):
+            options, lists = engine.search(batch, self._model.settings.nbest)
             for found, sentence in zip(lists, sentences, strict=False):
                 firsts, lasts = options.firsts[found.steps], options.lasts[found.steps]
                 words, offsets = folds[options.words[spread(firsts, lasts)[0]]], offsets_of(lasts - firsts)

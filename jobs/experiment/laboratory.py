@@ -8,13 +8,13 @@ from pathlib import Path
 
 from ...core.fingerprints import fingerprint
 from ...evaluation.trials import Benchmark, Trial
-from ...nmt.checkpoint import read_position
+from ...nmt.checkpoint import read_train_state
 from ...nmt.settings import TrainingSettings
 from ...store.steps import step_fingerprint
 from ..pairing.results import lexicon
 from ..reporting.test_sets import induced_names, translate_benchmarks
 from ..runtime.workspace import Workspace
-from ..training.corpus import compose_lesson
+from ..training.corpus import compose_corpus
 from ..training.ray.trainer import Training, train_model, train_trunk
 from .records import kept_trial
 from .settings import System
@@ -61,8 +61,8 @@ class Laboratory:
         settings = self._settings_of(system).for_steps(self._steps(system))
         training = replace(self._training(f"Train {system.name}", settings, digest, "branch"), trunk=trunk)
         repeat = syllabus.pseudo.repeat if syllabus else 1
-        lesson = compose_lesson(workspace, settings, teaching.pseudo_pairs, repeat, names)
-        manifest = train_model(training, lesson, workspace.languages, {}, names)
+        corpus = compose_corpus(workspace, settings, teaching.pseudo_pairs, repeat, names)
+        manifest = train_model(training, corpus, workspace.languages, {}, names)
         return Trial(
             system.name,
             manifest.steps,
@@ -81,13 +81,13 @@ class Laboratory:
             names = (
                 name for index in self._workspace.names for e in index.graph.entities for name in e.names
             )
-            lesson = replace(compose_lesson(self._workspace, settings), characters=set("".join(names)))
-            train_trunk(self._training(title, settings, digest, digest), lesson, self._shared)
+            corpus = replace(compose_corpus(self._workspace, settings), characters=set("".join(names)))
+            train_trunk(self._training(title, settings, digest, digest), corpus, self._shared)
         return self._folder / digest
 
     def _steps(self, system: System) -> int:
         """Every system of an engine gets the steps that its budget would give the plain one."""
-        shared = read_position(self._trunk(System.parse(system.engine))).steps
+        shared = read_train_state(self._trunk(System.parse(system.engine))).steps
         return max(shared + 1, round(shared / self._shared))
 
     def _trunk_digest(self, system: System) -> str:

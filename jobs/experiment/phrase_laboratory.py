@@ -13,7 +13,7 @@ from ...servers.ray.session import cpus
 from ...smt.settings import PhraseSettings
 from ...smt.training import build_tables
 from ..pairing.results import lexicon
-from ..reporting.test_sets import induced_names, reach_of, translate_benchmarks
+from ..reporting.test_sets import coverage_of, induced_names, translate_benchmarks
 from ..runtime.workspace import Workspace
 from ..training.phrase import gather_recipe, make_system, read_corpus, tables_digest
 from .records import kept_trial
@@ -53,7 +53,7 @@ class PhraseLaboratory:
             translate_benchmarks(workspace, folder, system.name, self._benchmarks),
             system.graphs and system.engine,
             induced_names(workspace, self._benchmarks, pairs) if named else [],
-            reach=reach_of(workspace, folder, system.name, self._benchmarks),
+            reach=coverage_of(workspace, folder, system.name, self._benchmarks),
         )
 
     def _tables(self) -> Path:

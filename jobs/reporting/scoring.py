@@ -14,7 +14,7 @@ from ..pairing.results import accepted_pairs, require_run
 from ..runtime.workspace import Workspace
 from ..training.models import Model, require_model, trained_models
 from .pair_scoring import score_pairs, score_reviewed_sample
-from .test_sets import induced_names, mark_unseen, reach_of, read_benchmarks, translate_benchmarks
+from .test_sets import coverage_of, induced_names, mark_unseen, read_benchmarks, translate_benchmarks
 
 if TYPE_CHECKING:
     from ...evaluation.report import Sweep
@@ -65,7 +65,7 @@ def report(
             compared = replace(compared, benchmarks=mark_unseen(workspace, compared.benchmarks))
         scores = compared.scores()
         write_report(workspace.folder / file, title, facts, compared, scores, sweeps)
-    return scores + compared.reach()
+    return scores + compared.coverage()
 
 
 def _compare(workspace: Workspace, names: Sequence[Path], analyse: bool = False) -> Comparison:
@@ -84,7 +84,7 @@ def _compare(workspace: Workspace, names: Sequence[Path], analyse: bool = False)
             manifest.steps,
             translate_benchmarks(workspace, folder, f"the {system(model)} model", benchmarks),
             None if model.baseline else system(replace(model, baseline=True)),
-            reach=reach_of(workspace, folder, f"the {system(model)} model", benchmarks)
+            reach=coverage_of(workspace, folder, f"the {system(model)} model", benchmarks)
             if analyse and model.engine == "phrase"
             else {},
         )

@@ -10,7 +10,7 @@ from ...core.pairs import Pair
 from ...core.progress import Step
 from ...corpus.mentions import MentionFinder
 from ...corpus.parallel import read_aligned, read_pairs
-from ...evaluation.trials import Benchmark, Outputs, Reach
+from ...evaluation.trials import Benchmark, Coverage, Outputs
 from ...formats.tables import read_table, two_sides
 from ...store.evidence import read_usages
 from ...store.sentences import read_sentences
@@ -75,16 +75,16 @@ def translate_benchmarks(
     return outputs
 
 
-def reach_of(
+def coverage_of(
     workspace: Workspace, folder: Path, system: str, benchmarks: Sequence[Benchmark]
-) -> dict[str, Reach]:
+) -> dict[str, Coverage]:
     """Analyse a phrase-based model on the first of the test sets."""
+    from ...smt.coverage import measure_coverage
     from ...smt.folder import read_droppable, read_model
-    from ...smt.reach import measure_reach
 
     with workspace.progress.step(f"Measure what {system} could translate"):
         model, droppable = read_model(folder, read_manifest(folder))[0], read_droppable(folder)
-        return {t.title: measure_reach(model, droppable, t.sources, t.references) for t in benchmarks[:1]}
+        return {t.title: measure_coverage(model, droppable, t.sources, t.references) for t in benchmarks[:1]}
 
 
 def read_names_set(workspace: Workspace, paths: Sequence[Path]) -> Benchmark:

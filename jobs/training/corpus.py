@@ -20,7 +20,7 @@ from ..ingest.snapshots import stored_graphs
 from ..runtime.workspace import Workspace
 
 if TYPE_CHECKING:
-    from ...nmt.preparation import Lesson
+    from ...nmt.preparation import TrainingCorpus
     from ...nmt.relations import Relations
 
 Texts = tuple[str, str]
@@ -28,15 +28,15 @@ Texts = tuple[str, str]
 _CHUNK = 50_000
 
 
-def compose_lesson(
+def compose_corpus(
     workspace: Workspace,
     settings: TrainingSettings,
     pseudo_pairs: Iterable[Texts] = (),
     repeat: int = 1,
     lexicon: Lexicon | None = None,
-) -> "Lesson":
+) -> "TrainingCorpus":
     """With a `lexicon`, some of the pairs show its names, to be copied."""
-    from ...nmt.preparation import Lesson
+    from ...nmt.preparation import TrainingCorpus
 
     def examples(pairs: Iterable[Texts], share: float) -> Iterator[Example]:
         if lexicon is None:
@@ -44,7 +44,7 @@ def compose_lesson(
         return chain.from_iterable(workspace.map(partial(_annotate, lexicon, share), batched(pairs, _CHUNK)))
 
     corpus, dev = ((pair.texts for pair in read_sentences(workspace.store, s)) for s in ("train", "dev"))
-    return Lesson(
+    return TrainingCorpus(
         examples(corpus, settings.copy_share),
         examples(pseudo_pairs, settings.copy_share),
         repeat,

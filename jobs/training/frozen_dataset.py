@@ -1,8 +1,8 @@
-"""All that a training learns from, kept beside its checkpoints, so that later refreshes cannot change it."""
+"""A training's data, saved beside its checkpoints, so that it resumes on the same data after a refresh."""
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -15,28 +15,36 @@ from ...nmt.preparation import TrainingData
 from ...nmt.relations import EncodedRelations
 from ...nmt.settings import TrainingSettings
 
+_FILE = "pin.npz"
+
 
 @dataclass(frozen=True)
-class Pin:
+class FrozenDataset:
+    """The encoded corpus of one training, with the settings and provenance that it started with."""
+
+    FORMER_NAMES: ClassVar = {"Pin": "FrozenDataset"}
+
     fingerprint: str
     settings: TrainingSettings
     provenance: dict[str, Any]
     subwords: np.ndarray
-    """The bytes of their model."""
+    """The bytes of the SentencePiece model."""
     data: TrainingData
 
 
-def write_pin(folder: Path, pin: Pin, lexicon: Lexicon | None) -> None:
+def write_frozen_dataset(folder: Path, dataset: FrozenDataset, lexicon: Lexicon | None) -> None:
     (folder / LEXICON_FILE).unlink(missing_ok=True)
     if lexicon:
         write_lexicon(folder / LEXICON_FILE, lexicon)
-    with replacing(folder / "pin.npz") as scratch, scratch.open("wb") as file:
-        write_bundle(file, pin)
+    with replacing(folder / _FILE) as scratch, scratch.open("wb") as file:
+        write_bundle(file, dataset)
 
 
-def read_pin(folder: Path) -> tuple[Pin, Lexicon | None] | None:
-    if not (folder / "pin.npz").exists():
+def read_frozen_dataset(folder: Path) -> tuple[FrozenDataset, Lexicon | None] | None:
+    if not (folder / _FILE).exists():
         return None
-    with (folder / "pin.npz").open("rb") as file:
-        pin = read_bundle(file, Pin, TrainingSettings, TrainingData, Pairs, Sentences, EncodedRelations)
-    return pin, read_lexicon(folder / LEXICON_FILE) if (folder / LEXICON_FILE).exists() else None
+    with (folder / _FILE).open("rb") as file:
+        dataset = read_bundle(
+            file, FrozenDataset, TrainingSettings, TrainingData, Pairs, Sentences, EncodedRelations
+        )
+    return dataset, read_lexicon(folder / LEXICON_FILE) if (folder / LEXICON_FILE).exists() else None

@@ -19,11 +19,11 @@ from ..ingest.loading import load_corpus
 from ..pairing.induction import induce
 from ..pairing.results import accepted_pairs, lexicon
 from .augmentation import augment
-from .corpus import compose_lesson
+from .corpus import compose_corpus
 from .models import Model, files_behind, glossary_inputs, pairs_digest
 
 if TYPE_CHECKING:
-    from .frozen_dataset import Pin
+    from .frozen_dataset import FrozenDataset
     from .ray.trainer import Training
 
 
@@ -51,13 +51,13 @@ def _train_network(
     model: Model, settings: TrainingSettings, trainings: Path, restart: bool, match_rival: bool
 ) -> Manifest:
     """Train, or go on with the interrupted training that had these settings, on what that one pinned."""
-    from .frozen_dataset import read_pin  # Imports torch.
+    from .frozen_dataset import read_frozen_dataset  # Imports torch.
 
     workspace, config = model.workspace, model.workspace.config
     work = trainings / fingerprint(
         settings.learning(), model.baseline or (config.embedding, config.pseudo_pairs)
     )
-    if pinned := read_pin(work):
+    if pinned := read_frozen_dataset(work):
         run = pinned[0].provenance.get("run")
         workspace.progress.say(
             f"Going on with the interrupted training, on the corpus{f' and run {run}' * bool(run)} "
@@ -71,7 +71,7 @@ def _train_network(
 
 def _pin(
     model: Model, settings: TrainingSettings, work: Path, restart: bool, match_rival: bool
-) -> "tuple[Pin, Lexicon | None] | Manifest":
+) -> "tuple[FrozenDataset, Lexicon | None] | Manifest":
     """Gather what to train on, or return the model's manifest if it has learnt just that."""
     workspace = model.workspace
     provenance: dict[str, object] = {"corpus": workspace.training_files}
@@ -100,22 +100,29 @@ def _pin(
         return existing
     names = lexicon(workspace, accepted_pairs(workspace, run)) if run and copies else None
     training = _training(model, settings, digest, work)
-    from .frozen_dataset import Pin, write_pin
-    from .ray.trainer import prepare_lesson
+    from .frozen_dataset import FrozenDataset, write_frozen_dataset
+    from .ray.trainer import prepare_corpus
 
-    lesson = compose_lesson(
+    corpus = compose_corpus(
         workspace, settings, read_pseudo_texts(workspace.store) if run else (), repeat, names
     )
-    subwords, data = prepare_lesson(training, lesson)
+    subwords, data = prepare_corpus(training, corpus)
     provenance |= glossary_inputs(workspace) if names else {}
-    write_pin(
-        work, pin := Pin(digest, settings, provenance, np.frombuffer(subwords.model, np.uint8), data), names
+    write_frozen_dataset(
+        work,
+        pin := FrozenDataset(digest, settings, provenance, np.frombuffer(subwords.model, np.uint8), data),
+        names,
     )
     return pin, names
 
 
 def _train_pinned(
-    model: Model, asked: TrainingSettings, work: Path, restart: bool, pin: "Pin", names: Lexicon | None
+    model: Model,
+    asked: TrainingSettings,
+    work: Path,
+    restart: bool,
+    pin: "FrozenDataset",
+    names: Lexicon | None,
 ) -> Manifest:
     budget = {name: getattr(pin.settings, name) for name in ("minutes", "steps", "epochs", "patience")}
     training = replace(_training(model, replace(asked, **budget), pin.fingerprint, work), restart=restart)

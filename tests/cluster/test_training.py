@@ -12,16 +12,16 @@ from exonym import ExonymError
 from exonym.core.annotation import Example
 from exonym.core.progress import Progress, Step
 from exonym.nmt.learner import Learner
-from exonym.nmt.preparation import Lesson, prepare
+from exonym.nmt.preparation import TrainingCorpus, prepare
 from exonym.nmt.presets import recipe_for
+from exonym.nmt.process_group import ProcessGroup
 from exonym.nmt.settings import TrainingSettings
-from exonym.nmt.team import Team
 from exonym.nmt.transformer import Transformer
 
 CHANCE = random.Random(0)
 LINES = [" ".join(CHANCE.choices("abcdefgh", k=CHANCE.randint(3, 8))) for _ in range(700)]
 PAIRS = [Example(line, line.upper()) for line in LINES]
-LESSON = Lesson(PAIRS[:600], [], 1, PAIRS[600:])
+CORPUS = TrainingCorpus(PAIRS[:600], [], 1, PAIRS[600:])
 SETTINGS = TrainingSettings(
     preset="tiny", minutes=None, steps=20, device="cpu", batch_tokens=256, learning_rate=3e-3, dropout=0
 )
@@ -70,11 +70,11 @@ def train_in(place, watcher, **changes):
 
     settings = replace(SETTINGS, storage=str(place / "shared"), **changes)
     training = Training("Train", settings, "f00d", place / "model", place / "work", watcher)
-    assert train_model(training, LESSON, ("en", "de"), {}).steps == settings.steps
+    assert train_model(training, CORPUS, ("en", "de"), {}).steps == settings.steps
     recipe = recipe_for(settings)
-    _, data = prepare(LESSON, recipe, place, Step(""))
+    _, data = prepare(CORPUS, recipe, place, Step(""))
     network = Transformer(recipe.architecture, data.vocabulary_size)
-    learner = Learner(network, recipe, Team(torch.device("cpu")))
+    learner = Learner(network, recipe, ProcessGroup(torch.device("cpu")))
     untrained = learner.validate(data.dev)
     network.load_state_dict(load_file(place / "model" / "weights.safetensors"))
     loss = learner.validate(data.dev)

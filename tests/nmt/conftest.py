@@ -7,7 +7,7 @@ import torch
 from exonym.core.annotation import Example
 from exonym.core.progress import Step
 from exonym.nmt.networks import build_network
-from exonym.nmt.preparation import Lesson, prepare
+from exonym.nmt.preparation import TrainingCorpus, prepare
 from exonym.nmt.presets import Architecture, Recipe, RecurrentArchitecture
 
 SHAPES = {
@@ -38,7 +38,7 @@ def prepared(recipe, tmp_path):
     chance = random.Random(0)
     lines = [" ".join(chance.choices("abcdefgh", k=chance.randint(1, 6))) for _ in range(160)]
     pairs = list(starmap(Example, ((line, line[: chance.randint(1, 11)]) for line in lines)))
-    return prepare(Lesson(pairs[:100], dev=pairs[100:]), recipe, tmp_path, Step(""))
+    return prepare(TrainingCorpus(pairs[:100], dev=pairs[100:]), recipe, tmp_path, Step(""))
 
 
 @pytest.fixture

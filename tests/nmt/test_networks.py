@@ -78,5 +78,5 @@ def test_an_output_starts_as_it_is_forced_to(network):
 
 def test_training_lowers_the_dev_loss(data, recipe, any_shape):
     recipe, cpu = replace(recipe, architecture=any_shape), torch.device("cpu")
-    early, late = (train(data, recipe, TrainingSettings().for_steps(n), cpu).position for n in (1, 60))
+    early, late = (train(data, recipe, TrainingSettings().for_steps(n), cpu).state for n in (1, 60))
     assert late.best_dev_loss < early.dev_loss / 3

@@ -8,14 +8,14 @@ from exonym import ExonymError
 from exonym.core.annotation import Example
 from exonym.core.progress import Step
 from exonym.nmt.batches import epoch_batches, longer_side
-from exonym.nmt.preparation import Lesson, prepare
+from exonym.nmt.preparation import TrainingCorpus, prepare
 
 
 def test_streams_are_filtered_counted_and_over_sampled(recipe, tmp_path):
     pairs = [("a", "x"), ("b", " "), ("c " * 30, "y"), ("d\re", "z\u2028w")]
     step = Step("")
     subwords, data = prepare(
-        Lesson(starmap(Example, pairs), iter([Example("f", "雲")]), 3, [Example("a", "x")]),
+        TrainingCorpus(starmap(Example, pairs), iter([Example("f", "雲")]), 3, [Example("a", "x")]),
         recipe,
         tmp_path,
         step,
@@ -39,7 +39,7 @@ def test_streams_are_filtered_counted_and_over_sampled(recipe, tmp_path):
 @pytest.mark.parametrize("pairs", [[], [("a " * 30, "b")]])
 def test_no_usable_pair_is_an_error(recipe, tmp_path, pairs):
     with pytest.raises(ExonymError, match="nothing to train on"):
-        prepare(Lesson(starmap(Example, pairs)), recipe, tmp_path, Step(""))
+        prepare(TrainingCorpus(starmap(Example, pairs)), recipe, tmp_path, Step(""))
 
 
 @pytest.mark.parametrize("tokens", [1, 7, 50, 10_000])

@@ -6,14 +6,14 @@ import torch
 
 from exonym import ExonymError
 from exonym.nmt.batches import epoch_batches
-from exonym.nmt.checkpoint import Position, load_checkpoint, save_checkpoint
+from exonym.nmt.checkpoint import TrainState, load_checkpoint, save_checkpoint
 from exonym.nmt.dataset import Pairs, Sentences
 from exonym.nmt.dropout import Dropout
 from exonym.nmt.learner import Learner
+from exonym.nmt.process_group import ProcessGroup
 from exonym.nmt.relations import RelationConstraint, Relations, encode_relations
 from exonym.nmt.schedule import budget_spent, learning_rate
 from exonym.nmt.settings import TrainingSettings
-from exonym.nmt.team import Team
 from exonym.nmt.training import FEWEST_DEV_PAIRS, train
 from exonym.nmt.transformer import Transformer
 
@@ -39,23 +39,21 @@ def test_resuming_is_exact(prepared, recipe, any_shape, tmp_path):
     settings = for_steps(14, checkpoint_minutes=1e-9)
 
     def save(checkpoint):
-        save_checkpoint(checkpoint, tmp_path / str(checkpoint.position.steps))
+        save_checkpoint(checkpoint, tmp_path / str(checkpoint.state.steps))
 
     whole = train(data, recipe, settings, CPU, on_checkpoint=save)
-    assert whole.position.epoch > 0
+    assert whole.state.epoch > 0
     for steps in (3, 11, 14):
         resumed = train(data, recipe, settings, CPU, resume=load_checkpoint(tmp_path / str(steps)))
-        assert replace(resumed.position, seconds=0) == replace(whole.position, seconds=0)
+        assert replace(resumed.state, seconds=0) == replace(whole.state, seconds=0)
         for group in ("weights", "best_weights", "optimiser"):
             torch.testing.assert_close(getattr(resumed, group), getattr(whole, group), atol=0, rtol=0)
 
 
 def test_time_already_spent_counts_against_the_budget(data, recipe):
     begun = train(data, recipe, for_steps(1), CPU)
-    late = replace(begun, position=Position(steps=1, seconds=3599.8))
-    ended = train(
-        data, recipe, TrainingSettings(minutes=60, steps=1000, patience=0), CPU, resume=late
-    ).position
+    late = replace(begun, state=TrainState(steps=1, seconds=3599.8))
+    ended = train(data, recipe, TrainingSettings(minutes=60, steps=1000, patience=0), CPU, resume=late).state
     assert 1 < ended.steps < 1000
     assert ended.seconds >= 3600
 
@@ -63,19 +61,19 @@ def test_time_already_spent_counts_against_the_budget(data, recipe):
 def test_early_stopping_keeps_the_best_weights(data, recipe):
     data, recipe = replace(data, dev=unlearnable(FEWEST_DEV_PAIRS)), replace(recipe, label_smoothing=0)
     final = train(data, recipe, for_steps(200, patience=2), CPU)
-    assert final.position.steps < 200
-    assert final.position.validations_since_best == 2
+    assert final.state.steps < 200
+    assert final.state.validations_since_best == 2
     network = Transformer(recipe.architecture, data.vocabulary_size)
     network.load_state_dict(final.kept_weights)
-    loss = Learner(network, recipe, Team(CPU)).validate(data.dev)
-    assert loss == final.position.best_dev_loss < final.position.dev_loss
+    loss = Learner(network, recipe, ProcessGroup(CPU)).validate(data.dev)
+    assert loss == final.state.best_dev_loss < final.state.dev_loss
 
 
 @pytest.mark.parametrize(("dev_pairs", "patience"), [(0, 1), (3, 1), (50, 0), (50, None)])
 def test_without_patience_or_enough_dev_pairs_every_step_is_run(data, recipe, dev_pairs, patience):
     data = replace(data, dev=unlearnable(dev_pairs))
     final = train(data, replace(recipe, validation_steps=1), for_steps(8, patience=patience), CPU)
-    assert final.position.steps == 8
+    assert final.state.steps == 8
     assert bool(final.best_weights) == (dev_pairs == 50)
 
 
@@ -107,7 +105,7 @@ def test_impossible_settings_are_named(wrong):
 
 def test_epochs_are_a_budget(data, recipe):
     final = train(data, recipe, TrainingSettings(epochs=2), CPU)
-    assert final.position.steps == 2 * len(epoch_batches(data.train, recipe.batch_tokens, 1, 0))
+    assert final.state.steps == 2 * len(epoch_batches(data.train, recipe.batch_tokens, 1, 0))
 
 
 def test_the_relation_constraint_shapes_the_embeddings(prepared, recipe):

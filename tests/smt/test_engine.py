@@ -15,13 +15,13 @@ from exonym.corpus.inflection import Inflection
 from exonym.corpus.tokens import Tokeniser
 from exonym.glossary.linking import target_name
 from exonym.smt.bitext import read_bitext
+from exonym.smt.coverage import measure_coverage
 from exonym.smt.engine import PhraseEngine
 from exonym.smt.features import PARAPHRASE, STARTING_WEIGHTS
 from exonym.smt.folder import describe, read_droppable, read_files, write_paraphrases
 from exonym.smt.model import Target
 from exonym.smt.options import readings_of
 from exonym.smt.paraphrases import encode_paraphrases
-from exonym.smt.reach import measure_reach
 from exonym.smt.settings import PhraseSettings
 from exonym.smt.sources import read_sources
 from exonym.smt.training import build_tables
@@ -128,7 +128,9 @@ def test_a_lattice_weighs_by_rank_and_its_phrases_cross_an_edge(model_with):
 
 def test_paraphrases_raise_coverage_and_similarity(model_with, tables):
     test = ["red hound", "word " * 41], ["Rote Hund", "Wort"]
-    before, after = (measure_reach(model_with(given), read_droppable(tables), *test) for given in ([], HOUND))
+    before, after = (
+        measure_coverage(model_with(given), read_droppable(tables), *test) for given in ([], HOUND)
+    )
     assert (before.coverage[:2], before.similarity, before.lines) == ([1 / 3, 0], 4 / 8, 1)
     assert (after.coverage[:2], after.similarity) == ([2 / 3, 0], 1)
 

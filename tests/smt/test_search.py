@@ -12,7 +12,7 @@ from exonym.smt.decoder import Search
 from exonym.smt.kneser_ney import estimate
 from exonym.smt.nbest import best_translations
 from exonym.smt.ngrams import ClassModel, opening, score_end, score_words
-from exonym.smt.options import Menu, Options
+from exonym.smt.options import Options, TranslationOptions
 from exonym.smt.oracle import matched_characters
 
 
@@ -69,7 +69,7 @@ def test_the_decoder_finds_the_best_translations_in_order(seed):
         *np.array(spans).T, features, offsets[:-1], offsets[1:], random.integers(8, size=99, dtype=np.int32)
     )
     weights = random.normal(0.3, 0.4, f.FEATURES)
-    options, estimates = Menu(given, np.array([0, length]), []).ranked(weights, 20)
+    options, estimates = TranslationOptions(given, np.array([0, length]), []).ranked(weights, 20)
 
     best = {}
     for path in derivations(options, length, limit):

@@ -14,7 +14,7 @@ from exonym.core.annotation import Example
 from exonym.core.manifest import Manifest, read_manifest
 from exonym.core.progress import Step
 from exonym.nmt.folder import write_model
-from exonym.nmt.preparation import Lesson, prepare
+from exonym.nmt.preparation import TrainingCorpus, prepare
 from exonym.nmt.presets import Architecture, Recipe
 from exonym.nmt.settings import TrainingSettings
 from exonym.nmt.training import train
@@ -35,7 +35,7 @@ def folder(tmp_path_factory):
         shape, merges=50, batch_tokens=192, learning_rate=1e-2, warmup_steps=30, validation_steps=99
     )
     pairs = [Example(line, line.upper()) for line in SEEN]
-    subwords, data = prepare(Lesson(pairs), recipe, folder, Step(""))
+    subwords, data = prepare(TrainingCorpus(pairs), recipe, folder, Step(""))
     final = train(data, recipe, TrainingSettings(steps=500, minutes=None), torch.device("cpu"))
     manifest = Manifest(
         engine="transformer",

@@ -22,17 +22,17 @@ from ....servers.ray.isolation import environment
 from ....servers.ray.map import RETRIES
 from .backend import OneMachineConfig
 from .resources import Placement
-from .worker import Assignment, Course, fetch_checkpoint, run_worker
+from .worker import TrainJob, WorkerConfig, fetch_checkpoint, run_worker
 
 _POLL_SECONDS = 0.25
 _STOP_SECONDS = 10
 _NODE_ID = "ray.io/node-id"
 
 
-def run_training(name: str, course: Course, placement: Placement, work: Path, step: Step) -> Checkpoint:
+def run_training(name: str, job: TrainJob, placement: Placement, work: Path, step: Step) -> Checkpoint:
     """Train to the end, from the last checkpoint of the run with this name if there is one."""
     step.note = "starting workers"
-    attempt = partial(_attempt, name, ray.put(course), course.settings.workers, placement, work, step)
+    attempt = partial(_attempt, name, ray.put(job), job.settings.workers, placement, work, step)
     with _ray_train_tuned(placement):
         result = _retrying(attempt, step)
     assert result.checkpoint, "the loop always ends with a checkpoint"
@@ -56,7 +56,7 @@ def _retrying(attempt: Callable[[], Result], step: Step) -> Result:
 
 
 def _attempt(
-    name: str, course: "ray.ObjectRef[Any]", workers: int, placement: Placement, work: Path, step: Step
+    name: str, job: "ray.ObjectRef[Any]", workers: int, placement: Placement, work: Path, step: Step
 ) -> Result:
     with tempfile.TemporaryDirectory(dir=work) as scratch:
         # Ray Train shows reports only to its controller, and each one stalls the workers until a poll.
@@ -64,10 +64,10 @@ def _attempt(
         here = {_NODE_ID: ray.get_runtime_context().get_node_id()}
         reports = Queue(actor_options={"num_cpus": 0, "label_selector": here})
         rendezvous = Path(scratch).resolve() / "rendezvous" if placement.one_machine else None
-        assignment = Assignment(course, placement.cpus_per_worker, reports, rendezvous)
+        config = WorkerConfig(job, placement.cpus_per_worker, reports, rendezvous)
         trainer = TorchTrainer(
-            # As `train_loop_config`, the assignment would make the controller import torch too.
-            lambda: run_worker(assignment),
+            # As `train_loop_config`, the config would make the controller import torch too.
+            lambda: run_worker(config),
             torch_config=cast(TorchConfig, OneMachineConfig()) if placement.one_machine else TorchConfig(),
             scaling_config=_scaling(workers, placement),
             run_config=RunConfig(

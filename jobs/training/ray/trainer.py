@@ -17,13 +17,13 @@ from ....glossary.lexicon import Lexicon
 from ....glossary.lexicon_files import LEXICON_FILE, write_lexicon
 from ....nmt.checkpoint import Checkpoint, load_checkpoint, save_checkpoint
 from ....nmt.folder import SUBWORDS_FILE, write_model
-from ....nmt.preparation import Lesson, TrainingData, prepare
+from ....nmt.preparation import TrainingCorpus, TrainingData, prepare
 from ....nmt.presets import recipe_for
 from ....nmt.settings import TrainingSettings
 from ....nmt.subwords import Subwords
 from .resources import attached_nodes, place_workers
 from .run import run_training
-from .worker import Course
+from .worker import TrainJob
 
 
 class Prepared(NamedTuple):
@@ -47,32 +47,32 @@ class Training:
     restart: bool = False
 
 
-def prepare_lesson(training: Training, lesson: Lesson) -> Prepared:
-    """Read the lesson to its end. An impossible request fails first."""
+def prepare_corpus(training: Training, corpus: TrainingCorpus) -> Prepared:
+    """Read the corpus to its end. An impossible request fails first."""
     settings, work, trunk = training.settings, training.work, training.trunk
     work.mkdir(parents=True, exist_ok=True)
     _open_storage(place_workers(settings, attached_nodes(), work).storage)
     with training.progress.step(f"{training.title}: subwords") as step:
         given = trunk and Subwords((trunk / SUBWORDS_FILE).read_bytes())
-        return Prepared(*prepare(lesson, recipe_for(settings), work, step, given))
+        return Prepared(*prepare(corpus, recipe_for(settings), work, step, given))
 
 
 def train_model(
     training: Training,
-    lesson: Lesson | Prepared,
+    corpus: TrainingCorpus | Prepared,
     languages: tuple[str, str],
     provenance: dict[str, Any],
     lexicon: Lexicon | None = None,
 ) -> Manifest:
-    """`lexicon` is the glossary of a model whose lesson has names to copy."""
-    prepared = lesson if isinstance(lesson, Prepared) else prepare_lesson(training, lesson)
+    """`lexicon` is the glossary of a model whose corpus has names to copy."""
+    prepared = corpus if isinstance(corpus, Prepared) else prepare_corpus(training, corpus)
     with _trained(training, prepared, until=1) as (final, subwords, staging):
         manifest = Manifest(
             engine=training.settings.engine,
             source_language=languages[0],
             target_language=languages[1],
-            steps=final.position.steps,
-            minutes=round(final.position.seconds / 60, 3),
+            steps=final.state.steps,
+            minutes=round(final.state.seconds / 60, 3),
             fingerprint=training.fingerprint,
             architecture=asdict(recipe_for(training.settings).architecture),
             takes_names=lexicon is not None,
@@ -84,13 +84,13 @@ def train_model(
     return manifest
 
 
-def train_trunk(training: Training, lesson: Lesson, share: float) -> None:
+def train_trunk(training: Training, corpus: TrainingCorpus, share: float) -> None:
     """Train for a share of the budget, and keep all that several models need to branch from there."""
-    with _trained(training, prepare_lesson(training, lesson), until=share) as (final, subwords, staging):
+    with _trained(training, prepare_corpus(training, corpus), until=share) as (final, subwords, staging):
         # A branch has other pairs and another dev loss, so it starts a new epoch with no record to beat.
-        fresh = replace(final.position, epoch=final.position.epoch + 1, batches=0, best_dev_loss=None)
+        fresh = replace(final.state, epoch=final.state.epoch + 1, batches=0, best_dev_loss=None)
         save_checkpoint(
-            replace(final, position=replace(fresh, validations_since_best=0), best_weights={}), staging
+            replace(final, state=replace(fresh, validations_since_best=0), best_weights={}), staging
         )
         (staging / SUBWORDS_FILE).write_bytes(subwords.model)
 
@@ -111,10 +111,10 @@ def _trained(
         with suppress(FileNotFoundError):
             filesystem.delete_dir(f"{root}/{name}")
     with training.progress.step(training.title, total=100) as step:
-        course = Course(data, recipe, settings, trunk and load_checkpoint(trunk), until)
-        final = run_training(name, course, placement, work, step)
+        job = TrainJob(data, recipe, settings, trunk and load_checkpoint(trunk), until)
+        final = run_training(name, job, placement, work, step)
         step.done = 100
-        step.count("steps", final.position.steps)
+        step.count("steps", final.state.steps)
     with replacing_folder(training.folder) as staging:
         yield final, subwords, staging
     filesystem.delete_dir(f"{root}/{name}")

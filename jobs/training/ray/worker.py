@@ -21,7 +21,7 @@ from ....nmt.training import Report, train
 
 
 @dataclass(frozen=True)
-class Course:
+class TrainJob:
     data: TrainingData
     recipe: Recipe
     settings: TrainingSettings
@@ -31,8 +31,8 @@ class Course:
 
 
 @dataclass(frozen=True)
-class Assignment:
-    course: "ray.ObjectRef[Any]"
+class WorkerConfig:
+    job: "ray.ObjectRef[Any]"
     """Workers on one machine share its arrays without copying them."""
     threads: int
     reports: Queue
@@ -41,38 +41,38 @@ class Assignment:
     """The file through which workers on one machine find each other."""
 
 
-def run_worker(assignment: Assignment) -> None:
+def run_worker(config: WorkerConfig) -> None:
     context, device = ray.train.get_context(), get_device()
     rank, workers = context.get_world_rank(), context.get_world_size()
-    torch.set_num_threads(assignment.threads)
+    torch.set_num_threads(config.threads)
     limit_kernel_caches()
     if device.type == "cuda":
         torch.cuda.set_device(device)
-    if assignment.rendezvous and workers > 1:
-        store = distributed.FileStore(str(assignment.rendezvous), workers)  # pyright: ignore[reportPrivateImportUsage]
+    if config.rendezvous and workers > 1:
+        store = distributed.FileStore(str(config.rendezvous), workers)  # pyright: ignore[reportPrivateImportUsage]
         backend = "nccl" if device.type == "cuda" else "gloo"
         distributed.init_process_group(backend, store=store, rank=rank, world_size=workers)
 
     def send_report(report: Report) -> None:
         if rank == 0:
-            assignment.reports.put((report.budget_spent / course.until, _describe(report)))
+            config.reports.put((report.budget_spent / job.until, _describe(report)))
 
     def store_checkpoint(checkpoint: Checkpoint) -> None:
         with tempfile.TemporaryDirectory() as folder:
             if rank == 0:
                 save_checkpoint(checkpoint, Path(folder))
             saved = ray.train.Checkpoint.from_directory(folder) if rank == 0 else None
-            ray.train.report({"steps": checkpoint.position.steps}, saved)
+            ray.train.report({"steps": checkpoint.state.steps}, saved)
 
-    course: Course = ray.get(assignment.course)
+    job: TrainJob = ray.get(config.job)
     latest = ray.train.get_checkpoint()
     train(
-        course.data,
-        course.recipe,
-        course.settings,
+        job.data,
+        job.recipe,
+        job.settings,
         device,
-        resume=fetch_checkpoint(latest) if latest else course.start,
-        until=course.until,
+        resume=fetch_checkpoint(latest) if latest else job.start,
+        until=job.until,
         on_report=send_report,
         on_checkpoint=store_checkpoint,
     )
@@ -84,6 +84,6 @@ def fetch_checkpoint(stored: ray.train.Checkpoint) -> Checkpoint:
 
 
 def _describe(report: Report) -> str:
-    position = report.position
-    dev = "" if position.dev_loss is None else f", dev loss {position.dev_loss:.2f}"
-    return f"step {position.steps:,}, loss {report.loss:.2f}{dev}, {report.tokens_per_second:,.0f} tokens/s"
+    state = report.state
+    dev = "" if state.dev_loss is None else f", dev loss {state.dev_loss:.2f}"
+    return f"step {state.steps:,}, loss {report.loss:.2f}{dev}, {report.tokens_per_second:,.0f} tokens/s"

@@ -235,13 +235,13 @@ def test_a_training_does_not_block_a_refresh_and_resumes_on_its_own_run(
     from exonym.jobs.training.ray import trainer as training
 
     append(tmp_path / "exonym.toml", '[training]\npreset = "tiny"\nsteps = 2\n')
-    courses = []
+    jobs = []
 
-    def refresh_and_stop(name, course, *_):
-        courses.append(course)
+    def refresh_and_stop(name, job, *_):
+        jobs.append(job)
         add_turin(tmp_path)
         for language in ("en", "de"):
-            append(tmp_path / f"train.{language}", f"line {len(courses)}\n")
+            append(tmp_path / f"train.{language}", f"line {len(jobs)}\n")
         Project(tmp_path).refresh()
         Project(tmp_path).prune_runs(keep=1)
         raise KeyboardInterrupt
@@ -251,7 +251,7 @@ def test_a_training_does_not_block_a_refresh_and_resumes_on_its_own_run(
         for restart in (False, False, True):
             with pytest.raises(KeyboardInterrupt):
                 project.train(restart=restart)
-    first, resumed, restarted = (course.data.train.source.ids.tolist() for course in courses)
+    first, resumed, restarted = (job.data.train.source.ids.tolist() for job in jobs)
     assert first == resumed != restarted
 
     assert project.train()["steps"] == 2

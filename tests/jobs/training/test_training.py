@@ -14,10 +14,10 @@ from exonym.core.annotation import Example
 from exonym.core.manifest import read_manifest
 from exonym.core.progress import Progress, Step
 from exonym.nmt.learner import Learner
-from exonym.nmt.preparation import Lesson, prepare
+from exonym.nmt.preparation import TrainingCorpus, prepare
 from exonym.nmt.presets import recipe_for
+from exonym.nmt.process_group import ProcessGroup
 from exonym.nmt.settings import TrainingSettings
-from exonym.nmt.team import Team
 from exonym.nmt.training import train
 from exonym.nmt.transformer import Transformer
 
@@ -60,7 +60,7 @@ def train_in(place, settings, progress):
     from exonym.jobs.training.ray.trainer import Training, train_model
 
     training = Training("Train", settings, "f00d", place / "model", place / "work", progress)
-    return train_model(training, Lesson(iter(PAIRS), iter(PSEUDO), 2, DEV), ("en", "de"), {"run": 7})
+    return train_model(training, TrainingCorpus(iter(PAIRS), iter(PSEUDO), 2, DEV), ("en", "de"), {"run": 7})
 
 
 def test_two_workers_match_one_and_stay_off_the_network_and_the_terminal(tmp_path, capfd):
@@ -94,12 +94,14 @@ def test_two_workers_match_one_and_stay_off_the_network_and_the_terminal(tmp_pat
     assert next(Translator(tmp_path / "model").translate(["a b c"]))
 
     recipe, cpu = recipe_for(SETTINGS), torch.device("cpu")
-    _, data = prepare(Lesson(PAIRS, PSEUDO, 2, DEV), recipe, tmp_path, Step(""))
+    _, data = prepare(TrainingCorpus(PAIRS, PSEUDO, 2, DEV), recipe, tmp_path, Step(""))
     network = Transformer(recipe.architecture, data.vocabulary_size)
     network.load_state_dict(load_file(tmp_path / "model" / "weights.safetensors"))
-    alone = train(data, recipe, SETTINGS, cpu).position
+    alone = train(data, recipe, SETTINGS, cpu).state
     assert alone.epoch > 0
-    assert Learner(network, recipe, Team(cpu)).validate(data.dev) == pytest.approx(alone.dev_loss, rel=0.005)
+    assert Learner(network, recipe, ProcessGroup(cpu)).validate(data.dev) == pytest.approx(
+        alone.dev_loss, rel=0.005
+    )
 
 
 def test_an_interrupted_run_resumes(tmp_path):

@@ -8,7 +8,7 @@ from ..core.annotation import Sentence
 from ..core.fingerprints import short_hashes
 from ..core.parallel import thread_map
 from ..corpus.encoding import number_words
-from ..evaluation.trials import Reach
+from ..evaluation.trials import Coverage
 from .keys import Keys, pair_keys, rows_of, span_keys
 from .lexical import Droppable
 from .model import PhraseModel
@@ -22,12 +22,14 @@ _NGRAMS = 7
 _LONGEST = 40  # The oracle's time grows with the sixth power of the length.
 
 
-def measure_reach(
+def measure_coverage(
     model: PhraseModel, droppable: Droppable, lines: Sequence[str], references: Sequence[str]
-) -> Reach:
+) -> Coverage:
     sources = read_sources(model.target.orthography.source, [Sentence(line) for line in lines])
     readings = readings_of(model, sources)
-    return Reach(_coverage(sources, readings), *_similarity(model, droppable, sources, readings, references))
+    return Coverage(
+        _coverage(sources, readings), *_similarity(model, droppable, sources, readings, references)
+    )
 
 
 def _coverage(sources: Sources, readings: Readings) -> list[float | None]:

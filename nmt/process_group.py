@@ -7,7 +7,7 @@ from torch import Tensor, distributed
 
 
 @dataclass(frozen=True)
-class Team:
+class ProcessGroup:
     """One worker's view of torch's process group. Every worker must make the same calls."""
 
     device: torch.device
@@ -15,18 +15,18 @@ class Team:
     size: int = 1
 
     @classmethod
-    def current(cls, device: torch.device) -> "Team":
+    def current(cls, device: torch.device) -> "ProcessGroup":
         if not distributed.is_initialized():
             return cls(device)
         return cls(device, distributed.get_rank(), distributed.get_world_size())
 
-    def add_up(self, tensor: Tensor) -> Tensor:
+    def all_reduce(self, tensor: Tensor) -> Tensor:
         """Replace each worker's tensor with the sum of them all."""
         if self.size > 1:
             distributed.all_reduce(tensor)
         return tensor
 
-    def agree_on(self, number: float) -> float:
+    def broadcast(self, number: float) -> float:
         """The first worker's number."""
         if self.size == 1:
             return number
