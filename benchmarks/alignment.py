@@ -15,8 +15,9 @@ from pathlib import Path
 import eflomal
 import numpy as np
 import systran_align
-from datasets import CPUS, argument_parser, read_graph, read_links
+from datasets import CPUS, argument_parser, read_links
 
+from exonym import read_graph
 from exonym.core.parallel import batched
 from exonym.corpus.alignment.aligner import Alignment, align_words
 from exonym.corpus.alignment.symmetrisation import Links, symmetrise
@@ -104,9 +105,9 @@ def main() -> None:
     arguments = parser.parse_args()
     graphs = arguments.data / "dbp15k/ja_en"
     english, japanese = (index_names(read_graph(graphs / f"{code}.nt.xz", code)) for code in ("en", "ja"))
-    keys = list(english.bearers), list(japanese.bearers)
+    keys = list(english.candidates), list(japanese.candidates)
     source, target = (
-        concatenate([encode(index.tokeniser, list(index.bearers), read_lines(arguments.data / path))])
+        concatenate([encode(index.tokeniser, list(index.candidates), read_lines(arguments.data / path))])
         for index, path in ((english, "kyoto/train.en.xz"), (japanese, "kyoto/train.ja.xz"))
     )
     gold = read_links(graphs / "links.tsv")

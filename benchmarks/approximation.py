@@ -9,9 +9,10 @@ import random
 from pathlib import Path
 
 import numpy as np
-from datasets import read_graph, read_links
+from datasets import read_links
 from generated import LANGUAGES
 
+from exonym import read_graph
 from exonym.core.pairs import Seed
 from exonym.core.parallel import thread_map
 from exonym.core.progress import Step

@@ -4,11 +4,7 @@ import argparse
 import os
 from pathlib import Path
 
-from exonym.core.graphs import Graph, build_graph
-from exonym.core.progress import Step
 from exonym.formats.lines import read_lines
-from exonym.graph.files.contents import entities_of, read_contents
-from exonym.graph.settings import GraphSettings
 
 CPUS = len(os.sched_getaffinity(0))
 
@@ -17,12 +13,6 @@ def argument_parser(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("data", type=Path, help="the folder that holds kyoto/ and dbp15k/")
     return parser
-
-
-def read_graph(path: Path, language: str) -> Graph:
-    settings = GraphSettings()
-    contents = read_contents(path, language, settings, Step(""))
-    return build_graph(language, entities_of([contents], settings), list(contents.edges))
 
 
 def read_links(path: Path) -> set[tuple[str, str]]:

@@ -7,9 +7,10 @@ of which are known to have a counterpart. That restriction is applied here, to t
 from collections.abc import Collection, Sequence
 
 import numpy as np
-from datasets import argument_parser, read_graph, read_links
+from datasets import argument_parser, read_links
 from variations import Link, Variation, vary
 
+from exonym import read_graph
 from exonym.core.graphs import Graph
 from exonym.core.pairs import Seed
 from exonym.core.progress import Step

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..core.errors import ExonymError
-from ..core.limits import LONGEST_LINE
+from ..core.limits import MAX_LINE_LENGTH
 
 _CHUNK = 1 << 16
 
@@ -34,9 +34,9 @@ def _whole_lines(stream: Any) -> Iterator[list[bytes]]:
     while chunk := stream.read1(_CHUNK):
         *lines, rest = (rest + chunk).split(b"\n")
         yield lines
-        if len(rest) > LONGEST_LINE:
+        if len(rest) > MAX_LINE_LENGTH:
             raise ExonymError(
-                f"A line of the input is over {LONGEST_LINE:,} bytes long. Check its line endings."
+                f"A line of the input is over {MAX_LINE_LENGTH:,} bytes long. Check its line endings."
             )
     if rest:
         yield [rest]

@@ -72,7 +72,7 @@ class Graph:
         """Return an entity, or a nameless one if the graph does not have it."""
         return self.entities[self.index[identifier]] if identifier in self.index else Entity(identifier)
 
-    def neighbour_names(self, most: int) -> Iterator[list[str]]:
+    def neighbour_names(self, limit: int) -> Iterator[list[str]]:
         """Yield the names of each entity's best connected neighbours."""
         ends = self.triples[:, ::2]
         edges = unique_rows(np.concatenate([ends, ends[:, ::-1]]))
@@ -80,7 +80,7 @@ class Graph:
         edges = edges[np.lexsort((-degrees[edges[:, 1]], edges[:, 0]))]
         names = np.array([entity.name for entity in self.entities], object)[edges[:, 1]].tolist()
         for start, stop in pairwise(np.searchsorted(edges[:, 0], np.arange(len(self) + 1)).tolist()):
-            yield [name for name in names[start : min(stop, start + most)] if name]
+            yield [name for name in names[start : min(stop, start + limit)] if name]
 
     @cached_property
     def index(self) -> dict[str, int]:

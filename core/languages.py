@@ -1,7 +1,10 @@
 """Language codes as people write them."""
 
+import re
 from enum import IntEnum
 from functools import lru_cache
+
+from .errors import ExonymError
 
 CHINESE = ("zh", "yue", "cmn")
 
@@ -15,6 +18,15 @@ class Closeness(IntEnum):
     REGION = 3  # zh-SG
     OTHER_SCRIPT = 4  # zh-TW
     OTHER_LANGUAGE = 5
+
+
+def is_language_code(code: str) -> bool:
+    return bool(re.fullmatch("[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*", code))
+
+
+def require_language(code: str) -> None:
+    if not is_language_code(code):
+        raise ExonymError(f"{code!r} is not a language code such as en, ja or zh-CN.")
 
 
 def base_language(code: str) -> str:

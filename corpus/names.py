@@ -12,7 +12,7 @@ from .tokens import Tokeniser
 class NameIndex:
     graph: Graph
     tokeniser: Tokeniser
-    bearers: dict[str, list[int]]
+    candidates: dict[str, list[int]]
     """The entities of each key."""
 
     def resolve(self, text: str) -> list[int]:
@@ -20,10 +20,10 @@ class NameIndex:
         entities, identifier = self.graph.entities, text.removeprefix("<").removesuffix(">")
         if identifier in self.graph.index:
             return [self.graph.index[identifier]]
-        if found := self.bearers.get(self.tokeniser.key(text)):
+        if found := self.candidates.get(self.tokeniser.key(text)):
             return found
         name, qualifier = split_qualifier(text.replace("_", " "))
-        found = self.bearers.get(self.tokeniser.key(name), [])
+        found = self.candidates.get(self.tokeniser.key(name), [])
         return [number for number in found if fold(entities[number].qualifier) == fold(qualifier)]
 
     def identify(self, text: str) -> str:
@@ -42,8 +42,8 @@ class NameIndex:
         "Earth, Wind & Fire" and "Goodbye, Summer", even where there is a "Summer (song)".
         """
         head, _, tail = name.partition(", ")
-        bearers = self.bearers.get(self.tokeniser.key(tail), ()) if tail else ()
-        return head if any(not self.graph.entities[number].qualifier for number in bearers) else name
+        candidates = self.candidates.get(self.tokeniser.key(tail), ()) if tail else ()
+        return head if any(not self.graph.entities[number].qualifier for number in candidates) else name
 
 
 Names = tuple[NameIndex, NameIndex]
@@ -60,5 +60,5 @@ def index_names(graph: Graph) -> NameIndex:
             full[key].append(number)
         if ", " in entity.name:
             cut[tokeniser.key(entity.name.partition(", ")[0])].append(number)
-    bearers = {key: found for key, found in (cut | full).items() if any(map(str.isalnum, key))}
-    return NameIndex(graph, tokeniser, bearers)
+    candidates = {key: found for key, found in (cut | full).items() if any(map(str.isalnum, key))}
+    return NameIndex(graph, tokeniser, candidates)

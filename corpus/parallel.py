@@ -7,7 +7,7 @@ from itertools import islice, starmap, zip_longest
 from pathlib import Path
 
 from ..core.errors import ExonymError
-from ..core.limits import LONGEST_SENTENCE
+from ..core.limits import MAX_SENTENCE_LENGTH
 from ..core.progress import Step
 from ..formats.cells import read_records
 from ..formats.lines import file_format, read_lines, too_long
@@ -57,10 +57,11 @@ def read_pairs(
         pairs = _read_table(paths[0], languages, encoding, step)
     found = False
     for pair in pairs:
-        if max(len(pair.source), len(pair.target)) > LONGEST_SENTENCE:
-            path = paths[0] if len(pair.source) > LONGEST_SENTENCE else paths[-1]
+        if max(len(pair.source), len(pair.target)) > MAX_SENTENCE_LENGTH:
+            path = paths[0] if len(pair.source) > MAX_SENTENCE_LENGTH else paths[-1]
             raise too_long(
-                f"{path}, {'unit' if file_format(path) == '.tmx' else 'line'} {pair.line}", LONGEST_SENTENCE
+                f"{path}, {'unit' if file_format(path) == '.tmx' else 'line'} {pair.line}",
+                MAX_SENTENCE_LENGTH,
             )
         if pair.source.strip() and pair.target.strip():
             found = True

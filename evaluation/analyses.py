@@ -79,10 +79,10 @@ class Comparison:
         """N-gram coverage and ideal-translation similarity, for the phrase-based systems."""
         return [
             {"set": title, "model": trial.system}
-            | {f"coverage_{n}": share for n, share in enumerate(reach.coverage, start=1)}
-            | {"similarity": reach.similarity, "lines": reach.lines}
+            | {f"coverage_{n}": share for n, share in enumerate(found.coverage, start=1)}
+            | {"similarity": found.similarity, "lines": found.lines}
             for trial in self.trials
-            for title, reach in trial.reach.items()
+            for title, found in trial.coverage.items()
         ]
 
     def _outputs(self) -> Iterator[tuple[Benchmark, Trial, list[str], list[str] | None]]:

@@ -58,7 +58,7 @@ def write_report(
         signatures=[scores[0][key] for key in ("bleu_signature", "chrf_signature")] if scores else [],
         unseen=comparison.bleu_by_unseen(),
         kinds=comparison.accuracy_by_kind(),
-        reach=comparison.coverage(),
+        coverage=comparison.coverage(),
         systems=[{"model": trial.system, **trial.details} for trial in comparison.trials if trial.details],
         sweeps=[(sweep, _sweep_chart(sweep)) for sweep in sweeps],
         samples=_samples(comparison),

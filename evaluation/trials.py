@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import AliasChoices, Field
 
 
 @dataclass(frozen=True)
@@ -48,4 +50,7 @@ class Trial:
     """Whether the system has a pair for the name on each line of the names set."""
     details: Mapping[str, Any] = field(default_factory=dict)
     """Its settings and counts, such as δ and the number of pairs."""
-    reach: Mapping[str, Coverage] = field(default_factory=dict)
+    coverage: Annotated[Mapping[str, Coverage], Field(validation_alias=AliasChoices("coverage", "reach"))] = (
+        field(default_factory=dict)
+    )
+    """By the title of the test set. Older stored trials call it `reach`."""

@@ -10,7 +10,7 @@ from xopen import xopen
 
 from ..core.atomic import replacing
 from ..core.errors import ExonymError
-from ..core.limits import LONGEST_LINE
+from ..core.limits import MAX_LINE_LENGTH
 
 _COMPRESSED = {".gz", ".bz2", ".xz", ".zst"}
 # Bytes that do not decode arrive as lone surrogates, and UTF-16 read as UTF-8 is full of NULs.
@@ -25,10 +25,15 @@ def file_format(path: Path) -> str:
 
 def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
     """Stream a file's lines without their endings. Only LF or CRLF ends a line."""
-    codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
+    try:
+        codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
+    except LookupError:
+        raise ExonymError(
+            f"{encoding!r} is not an encoding. Try utf-8, utf-16, cp1252 or shift_jis."
+        ) from None
     remedy = 'Save it as UTF-8, or name its encoding ("shift_jis") in the `encoding` setting or flag.'
     text = {"mode": "rt", "encoding": codec, "errors": "surrogateescape", "newline": "\n"}
-    lines = read_pieces(path, lambda file: file.readline(LONGEST_LINE + 2), **text)
+    lines = read_pieces(path, lambda file: file.readline(MAX_LINE_LENGTH + 2), **text)
     try:
         for number, line in enumerate(lines, start=1):
             if number == 1 and codec != "utf-8-sig" and _has_utf8_mark(line, codec):
@@ -38,8 +43,8 @@ def read_lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
                 )
             if _NOT_TEXT.search(line):
                 raise ExonymError(f"{path}, line {number}: this is not {encoding} text. {remedy}")
-            if len(line := line.removesuffix("\n").removesuffix("\r")) > LONGEST_LINE:
-                raise too_long(f"{path}, line {number}", LONGEST_LINE)
+            if len(line := line.removesuffix("\n").removesuffix("\r")) > MAX_LINE_LENGTH:
+                raise too_long(f"{path}, line {number}", MAX_LINE_LENGTH)
             yield line
     except UnicodeError as error:
         raise ExonymError(f"{path} is not {encoding} text. {remedy}") from error

@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from ..core.errors import ExonymError
-from ..core.limits import DEEPEST_XML, LONGEST_LINE, LONGEST_XML_ENTITY
+from ..core.limits import DEEPEST_XML, LONGEST_XML_ENTITY, MAX_LINE_LENGTH
 from .lines import read_pieces
 
 _CHUNK = 1 << 15
@@ -49,8 +49,10 @@ def read_elements(path: Path, *names: str) -> Iterator[Element]:
                 continue
             builder, size, line = TreeBuilder(), 0, event.line
         size += len(event.text) + sum(map(len, event.attributes.values())) + 20  # About what an event costs.
-        if size > LONGEST_LINE:
-            raise ExonymError(f"{path}, line {line}: this element is over {LONGEST_LINE:,} characters long.")
+        if size > MAX_LINE_LENGTH:
+            raise ExonymError(
+                f"{path}, line {line}: this element is over {MAX_LINE_LENGTH:,} characters long."
+            )
         if event.kind == "text":
             builder.data(event.text)
         elif event.kind == "start":
@@ -81,8 +83,8 @@ class _Reader:
         """An empty chunk ends the file."""
         # The parser holds a tag until it is whole, and expands its entities before it says anything.
         self._unfinished += len(chunk) + chunk.count(b"&") * max(self._entities.values())
-        if self._unfinished > LONGEST_LINE:
-            self._refuse(f"a tag or comment is over {LONGEST_LINE:,} characters long, with its entities")
+        if self._unfinished > MAX_LINE_LENGTH:
+            self._refuse(f"a tag or comment is over {MAX_LINE_LENGTH:,} characters long, with its entities")
         self._parser.Parse(chunk, not chunk)
         events, self._events = self._events, []
         self._unfinished *= not events
@@ -103,8 +105,8 @@ class _Reader:
 
     def _text(self, text: str) -> None:
         self._run += len(text)
-        if self._run > LONGEST_LINE:
-            self._refuse(f"a text is over {LONGEST_LINE:,} characters long")
+        if self._run > MAX_LINE_LENGTH:
+            self._refuse(f"a text is over {MAX_LINE_LENGTH:,} characters long")
         self._events.append(Event("text", text, self._parser.CurrentLineNumber, {}))
 
     def _declare(self, name: str, _: bool, value: str | None, *__: object) -> None:

@@ -29,7 +29,7 @@ class Review:
 
 
 @dataclass(frozen=True)
-class Verdicts:
+class ReviewedPairs:
     approved: Sequence[Pair] = ()
     """An id is empty where the text names no single entity."""
     rejected: frozenset[tuple[str, str]] = frozenset()
@@ -37,7 +37,7 @@ class Verdicts:
     """The targets of accepted pairs. A term or a correction claims none, since names share translations."""
 
 
-def standing(history: Iterable[Review]) -> list[Review]:
+def current_reviews(history: Iterable[Review]) -> list[Review]:
     """Return the decisions that no later one has replaced, oldest first.
 
     A source has at most one approved translation, and any number of rejected partners.
@@ -65,7 +65,7 @@ def _overturns(later: Review, approval: Review) -> bool:
     return fold(later.target) in ("", fold(approval.correction or approval.source))
 
 
-def verdicts(reviews: Iterable[Review], names: Names) -> Verdicts:
+def resolve_reviews(reviews: Iterable[Review], names: Names) -> ReviewedPairs:
     """Turn standing decisions into pairs, finding the entities that were given by name."""
     approved: dict[tuple[str, str], Pair] = {}
     rejected = set()
@@ -86,8 +86,8 @@ def verdicts(reviews: Iterable[Review], names: Names) -> Verdicts:
         if review.decision != "accepted":
             target = review.correction if review.decision == "corrected" else review.source
             # The entities stay paired if the new text is another name of the same target.
-            bearers = _meant(names[1], "", target)
-            target_id = target_id if target_id in bearers else names[1].identify(target)
+            candidates = _meant(names[1], "", target)
+            target_id = target_id if target_id in candidates else names[1].identify(target)
         if not (review.source_id or target_id or _is_own_name(names[0], source_id, review.source)):
             source_id = ""  # A term such as "apple" or "NYC" only looks like an entity, or is not all of it.
         rejected.discard((source_id, target_id))
@@ -95,7 +95,7 @@ def verdicts(reviews: Iterable[Review], names: Names) -> Verdicts:
         evidence = {"decision": review.decision}
         approved[key] = Pair(source_id, target_id, review.source, target, "review", 1.0, evidence=evidence)
     claimed = frozenset(pair.target_id for pair in approved.values() if only_accepted(pair))
-    return Verdicts(list(approved.values()), frozenset(rejected), claimed)
+    return ReviewedPairs(list(approved.values()), frozenset(rejected), claimed)
 
 
 def only_accepted(pair: Pair) -> bool:
@@ -112,7 +112,7 @@ def _meant(index: NameIndex, identifier: str, text: str) -> set[str]:
     return {identifier} if identifier else {index.graph.entities[n].id for n in index.resolve(text)}
 
 
-def overrule(pairs: Sequence[Pair], decided: Verdicts) -> list[Pair]:
+def apply_reviews(pairs: Sequence[Pair], decided: ReviewedPairs) -> list[Pair]:
     """Put the approved pairs in place of all that contradict them, and drop the rejected ones."""
     sources = {pair.source_id for pair in decided.approved}
     approved = {(pair.source_id, pair.target_id) for pair in decided.approved}

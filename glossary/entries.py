@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from ..core.pairs import Origin
 from ..core.progress import Step
-from .claims import Claim, Claims
+from .candidates import EntryCandidate, EntryCandidates
 
 _ATTESTED = 3  # Fewer aligned mentions than this may all be the aligner's mistakes.
 _USUAL = 1 / 3  # The share of a name's mentions that makes a rendering the usual one.
@@ -29,10 +29,10 @@ class Entry:
     """How often it translates the term so."""
 
 
-def build_glossary(claims: Claims, step: Step) -> list[Entry]:
+def build_glossary(claims: EntryCandidates, step: Step) -> list[Entry]:
     entries = []
     for key in sorted(claims.by_term):
-        outcome = settle(key, claims)
+        outcome = choose_entry(key, claims)
         if isinstance(outcome, Entry):
             entries.append(outcome)
         else:
@@ -41,22 +41,22 @@ def build_glossary(claims: Claims, step: Step) -> list[Entry]:
     return entries
 
 
-def settle(key: str, claims: Claims) -> Entry | str:
+def choose_entry(key: str, claims: EntryCandidates) -> Entry | str:
     """Return a term's entry, or why it gets none."""
     rivals, names = claims.by_term[key], claims.names
     usage = claims.usage(key)
     counts, spellings = count_renderings(key, claims)
 
-    def support(claim: Claim) -> int:
+    def support(claim: EntryCandidate) -> int:
         return sum(counts[target] for target in claim.target_keys)
 
-    def entry(claim: Claim, target: str) -> Entry:
+    def entry(claim: EntryCandidate, target: str) -> Entry:
         pair, attested = claim.pair, counts[names[1].tokeniser.key(target)]
         origin = "alias" if pair.origin == "review" and not claim.decided else pair.origin
         ids = pair.source_id, pair.target_id
         return Entry(claim.term, target, *ids, origin, usage.mentions, attested)
 
-    def strength(claim: Claim) -> tuple[float, ...]:
+    def strength(claim: EntryCandidate) -> tuple[float, ...]:
         pair = claim.pair
         sureness = pair.confidence or -(pair.distance or 0)
         return support(claim), claim.prominence, pair.origin != "alias", sureness
@@ -78,13 +78,13 @@ def settle(key: str, claims: Claims) -> Entry | str:
         if count >= max(_ATTESTED, _USUAL * usage.mentions):
             return entry(best, spellings[usual])
     paired = {claim.pair.source_id for claim in rivals}
-    bearers = (names[0].graph.entities[number] for number in names[0].bearers.get(key, ()))
-    if not support(best) and any(e.degree > best.prominence and e.id not in paired for e in bearers):
+    candidates = (names[0].graph.entities[number] for number in names[0].candidates.get(key, ()))
+    if not support(best) and any(e.degree > best.prominence and e.id not in paired for e in candidates):
         return "left out for a better known bearer that has no pair"
     return entry(best, best.target)
 
 
-def count_renderings(key: str, claims: Claims) -> tuple[Counter[str], Mapping[str, str]]:
+def count_renderings(key: str, claims: EntryCandidates) -> tuple[Counter[str], Mapping[str, str]]:
     """Count a term's translations by key, and say how each is spelt. Praze counts as Praha."""
     known = {k: name for claim in claims.by_term.get(key, ()) for k, name in claim.target_keys.items()}
     counts, spellings = Counter[str](), {}

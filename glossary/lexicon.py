@@ -9,8 +9,8 @@ from ..core.graphs import Entity
 from ..corpus.convention import Convention
 from ..corpus.inflection import Inflection
 from ..corpus.tokens import Tokeniser
-from .claims import Claim, Claims
-from .entries import Entry, count_renderings, settle
+from .candidates import EntryCandidate, EntryCandidates
+from .entries import Entry, choose_entry, count_renderings
 
 # A title that needs a disambiguator, or must be cut at a comma, is not what its name usually means.
 _SECONDARY = 0.25
@@ -61,16 +61,18 @@ class Lexicon:
         return replace(self, terms=self.terms | added)
 
 
-def build_lexicon(claims: Claims, neighbours: Mapping[str, Sequence[str]], convention: Convention) -> Lexicon:
+def build_lexicon(
+    claims: EntryCandidates, neighbours: Mapping[str, Sequence[str]], convention: Convention
+) -> Lexicon:
     """`neighbours` gives the names around each source entity."""
     index = claims.names[0]
     key_of = cache(lambda name: index.tokeniser.key(index.term(name)))
-    bearers: defaultdict[str, dict[str, str]] = defaultdict(dict)
+    candidates: defaultdict[str, dict[str, str]] = defaultdict(dict)
     for entity in sorted(index.graph.entities, key=lambda entity: entity.id):
         for text in map(index.term, entity.names):
-            bearers[key_of(text)][entity.id] = text
+            candidates[key_of(text)][entity.id] = text
     for key, rivals in claims.by_term.items():
-        bearers[key] |= {claim.pair.source_id: claim.term for claim in rivals}
+        candidates[key] |= {claim.pair.source_id: claim.term for claim in rivals}
 
     def describe(entity: Entity) -> Sense:
         cues = {key_of(name) for name in neighbours.get(entity.id, ())}
@@ -81,7 +83,7 @@ def build_lexicon(claims: Claims, neighbours: Mapping[str, Sequence[str]], conve
 
     terms = {
         key: _term(key, next(iter(texts.values())), [describe(index.graph.find(i)) for i in texts], claims)
-        for key, texts in bearers.items()
+        for key, texts in candidates.items()
         if any(map(str.isalnum, key))
     }
     languages = index.graph.language, claims.names[1].graph.language
@@ -92,13 +94,13 @@ def translated_terms(lexicon: Lexicon) -> int:
     return sum(any(sense.target for sense in term.senses) for term in lexicon.terms.values())
 
 
-def _term(key: str, text: str, bearers: Sequence[Sense], claims: Claims) -> Term:
+def _term(key: str, text: str, candidates: Sequence[Sense], claims: EntryCandidates) -> Term:
     usage, rivals = claims.usage(key), claims.by_term.get(key, ())
     counts, _ = count_renderings(key, claims)
-    outcome = settle(key, claims) if rivals else None
+    outcome = choose_entry(key, claims) if rivals else None
     entry = outcome if isinstance(outcome, Entry) else None
 
-    def paired(sense: Sense, claim: Claim) -> Sense:
+    def paired(sense: Sense, claim: EntryCandidate) -> Sense:
         pair = claim.pair
         chosen = (
             entry
@@ -117,7 +119,7 @@ def _term(key: str, text: str, bearers: Sequence[Sense], claims: Claims) -> Term
 
     decided = [claim for claim in rivals if claim.decided][-1:]
     senses = []
-    for sense in bearers:
+    for sense in candidates:
         own = [claim for claim in decided or rivals if claim.pair.source_id == sense.source_id]
         senses += [paired(sense, claim) for claim in own] or ([] if decided else [sense])
     text = entry.source if entry else text

@@ -11,7 +11,7 @@ from ..corpus.mentions import Mention, MentionFinder, adjoins_capital, letter_ca
 from ..corpus.tokens import Tokeniser, Tokens
 from ..corpus.verbatim import ADDRESS
 from .lexicon import Lexicon
-from .senses import Occurrence, choose_sense, least_chance
+from .senses import Occurrence, choose_sense, min_probability
 
 
 class Linker:
@@ -36,7 +36,7 @@ class Linker:
             if free and not _inside(mention, addresses) and any(sense.target for sense in term.senses):
                 occurrence = self._occurrence(text, tokens, mentions, mention, term.text)
                 sense, chance = choose_sense(term, occurrence)
-                if sense.target and (unlikely or chance >= least_chance(term)):
+                if sense.target and (unlikely or chance >= min_probability(term)):
                     described = sense.source_id, sense.target_id, sense.origin, chance
                     links.append(Link(mention.start, mention.stop, self._name(sense.target), *described))
         return Sentence(text, sorted(links, key=lambda link: link.start))
@@ -48,9 +48,9 @@ class Linker:
         if (case < 0 and (name.islower() or text.islower())) or text.isupper():
             case = 0
         runs_on = adjoins_capital(text, mention.start, mention.stop)
-        company = {*tokens.words[: mention.first], *tokens.words[mention.last + 1 :]}
-        company.update(self._keys[other.name] for other in mentions if other.name != mention.name)
-        return Occurrence(mention.last - mention.first + 1, case, runs_on and case >= 0, company)
+        context = {*tokens.words[: mention.first], *tokens.words[mention.last + 1 :]}
+        context.update(self._keys[other.name] for other in mentions if other.name != mention.name)
+        return Occurrence(mention.last - mention.first + 1, case, runs_on and case >= 0, context)
 
     def _name(self, target: str) -> Name:
         if target not in self._names:

@@ -36,13 +36,13 @@ class Occurrence:
     """1 if it has capitals of its own, -1 if it lacks those of the name, and 0 where case says nothing."""
     runs_on: bool
     """Whether a capitalised word adjoins it, as "Müller" does "Max"."""
-    company: Set[str]
+    context: Set[str]
     """The keys of the sentence's other words and mentions."""
 
 
 def choose_sense(term: Term, occurrence: Occurrence) -> tuple[Sense, float]:
     """Return the likeliest sense, and the probability that its target is the translation."""
-    cued = [not occurrence.company.isdisjoint(sense.cues) for sense in term.senses]
+    cued = [not occurrence.context.isdisjoint(sense.cues) for sense in term.senses]
     if term.decided:
         # A decision about "Time" is not one about "time".
         ordinary = occurrence.case < 0 and (term.case < 0 or occurrence.words == 1) and not cued[0]
@@ -64,7 +64,7 @@ def choose_sense(term: Term, occurrence: Occurrence) -> tuple[Sense, float]:
     return term.senses[best], chance
 
 
-def least_chance(term: Term) -> float:
+def min_probability(term: Term) -> float:
     """How likely a target must be to be applied. A model needs less help with a name that it often saw."""
     familiarity = term.mentions / (term.mentions + _FAMILIAR_MENTIONS)
     return _LEAST_IF_UNSEEN + familiarity * (_LEAST_IF_FAMILIAR - _LEAST_IF_UNSEEN)

@@ -20,8 +20,8 @@ def mine_seeds(phrases: Iterable[Translation], names: Names, least: float) -> li
     seeds = []
     for phrase in phrases:
         if phrase.forward * phrase.backward > least:
-            sources = names[0].bearers.get(phrase.source, [])
-            targets = names[1].bearers.get(phrase.target, [])
+            sources = names[0].candidates.get(phrase.source, [])
+            targets = names[1].candidates.get(phrase.target, [])
             bearers = len(sources) * len(targets)
             seeds += [Seed(s, t, phrase.forward / bearers, "corpus") for s in sources for t in targets]
     return seeds

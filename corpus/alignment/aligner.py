@@ -21,7 +21,7 @@ from ...core.parallel import Map
 from ...core.progress import Step
 from ..encoding import Side
 from . import gibbs
-from .gibbs import LONGEST
+from .gibbs import MAX_WORDS
 
 
 @dataclass(frozen=True)
@@ -33,9 +33,9 @@ class Alignment:
 
 
 def alignable(source: Side, target: Side) -> NDArray[np.bool_]:
-    """Return (sentences,): which pairs have between 1 and `LONGEST` words on both sides."""
+    """Return (sentences,): which pairs have between 1 and `MAX_WORDS` words on both sides."""
     lengths = np.stack([np.diff(source.offsets), np.diff(target.offsets)])
-    return (lengths.min(axis=0) > 0) & (lengths.max(axis=0) <= LONGEST)
+    return (lengths.min(axis=0) > 0) & (lengths.max(axis=0) <= MAX_WORDS)
 
 
 def align_words(

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from .prefetch import prefetch
 
-LONGEST = 400
+MAX_WORDS = 400
 # Stages, each adding to the one before. The last takes the likeliest link instead of sampling one.
 LEXICAL, JUMPS, FERTILITY, AGREEMENT, GREEDY = range(5)
 
@@ -52,7 +52,7 @@ class Model(NamedTuple):
     cells: NDArray[np.uint32]
     """(given tokens,) each token's word and number of links, as a flat index into `gain`."""
     jumps: NDArray[np.float32]
-    """(2 * LONGEST + 3,) the probability of each distance between consecutive links, centred."""
+    """(2 * MAX_WORDS + 3,) the probability of each distance between consecutive links, centred."""
 
 
 @njit(cache=True, nogil=True)
@@ -85,7 +85,7 @@ def estimate(text: Text, links: NDArray[np.int16], words: int, generated_words: 
     cells = text.given.astype(np.uint32)
     cells *= np.uint32(_FERTILITIES)
     seen = np.zeros((words, _FERTILITIES + 1), np.float32)
-    jumps = np.full(2 * LONGEST + 3, _JUMP_PRIOR)
+    jumps = np.full(2 * MAX_WORDS + 3, _JUMP_PRIOR)
     for s in np.flatnonzero(text.usable):
         base, end, previous = text.given_offsets[s], text.given_offsets[s + 1], -1
         for link in links[text.generated_offsets[s] : text.generated_offsets[s + 1]]:
@@ -94,9 +94,9 @@ def estimate(text: Text, links: NDArray[np.int16], words: int, generated_words: 
                 continue
             totals[text.given[base + link]] += 1
             cells[base + link] += cells[base + link] % _FERTILITIES < _FERTILITIES - 1
-            jumps[LONGEST + 1 + link - previous] += 1
+            jumps[MAX_WORDS + 1 + link - previous] += 1
             previous = link
-        jumps[LONGEST + 1 + end - base - previous] += 1
+        jumps[MAX_WORDS + 1 + end - base - previous] += 1
         for token in range(base, end):
             seen[text.given[token], cells[token] % _FERTILITIES] += 1
 
@@ -134,9 +134,9 @@ def resample(
     _, given_offsets, generated_offsets, _, reverse, free = text
     starts, sentences, positions, linked_word = index
     gain, cells, jumps = model.gain.ravel(), model.cells, model.jumps
-    null, centre, final = len(model.gain) - 1, LONGEST + 1, len(sentences) - 1
+    null, centre, final = len(model.gain) - 1, MAX_WORDS + 1, len(sentences) - 1
     column = np.zeros(null + 1, np.float32)
-    weights = np.empty(LONGEST, np.float32)
+    weights = np.empty(MAX_WORDS, np.float32)
     for word in range(first_word, stop_word):
         for k in range(starts[2 * word], starts[2 * word + 2]):
             column[linked_word[k]] += 1

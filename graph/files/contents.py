@@ -9,7 +9,7 @@ from ...core.errors import ExonymError
 from ...core.fingerprints import fingerprint
 from ...core.graphs import SAME_AS, Entity, split_qualifier
 from ...core.languages import Closeness, can_name, closeness
-from ...core.limits import LONGEST_NAME
+from ...core.limits import MAX_NAME_LENGTH
 from ...core.progress import Step
 from ..predicates import predicate_rank
 from ..settings import GraphSettings
@@ -65,14 +65,14 @@ def read_contents(
         elif tag is None:
             contents.facts.setdefault(value := intern(value), set())
             contents.edges.add((subject, intern(predicate), value))
-        elif len(value) > LONGEST_NAME and predicate_rank(predicate, labels) is not None:
-            step.count(f"labels over {LONGEST_NAME:,} characters")
+        elif len(value) > MAX_NAME_LENGTH and predicate_rank(predicate, labels) is not None:
+            step.count(f"labels over {MAX_NAME_LENGTH:,} characters")
         else:
             facts.add((intern(predicate + _variety(tag, language)), value.replace("\0", "")))
     for identifier in contents.facts:
-        if len(identifier) > LONGEST_NAME or "\0" in identifier:
+        if len(identifier) > MAX_NAME_LENGTH or "\0" in identifier:
             raise ExonymError(
-                f"{path}: the id {identifier[:60]!r} holds NUL or is over {LONGEST_NAME:,} long."
+                f"{path}: the id {identifier[:60]!r} holds NUL or is over {MAX_NAME_LENGTH:,} long."
             )
     contents.titles.update(titles_from_ids(contents.facts))
     return contents

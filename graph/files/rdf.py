@@ -12,7 +12,7 @@ import pyoxigraph
 from pyoxigraph import Quad, RdfFormat
 
 from ...core.errors import ExonymError
-from ...core.limits import LONGEST_LINE
+from ...core.limits import MAX_LINE_LENGTH
 from ...core.parallel import batched
 from ...formats.lines import file_format, read_lines
 from ...formats.xml import local_name, read_events
@@ -83,7 +83,7 @@ def _read_turtle(path: Path, lines: Iterator[str], kind: RdfFormat, malformed: M
                 malformed(faulty := error.lineno or 0, f"this is not {kind.name} ({cause})")
         except MemoryError:
             raise ExonymError(
-                f"{path} has a text that is not closed, or is over {LONGEST_LINE:,} characters long."
+                f"{path} has a text that is not closed, or is over {MAX_LINE_LENGTH:,} characters long."
             ) from None
 
 

@@ -18,6 +18,7 @@ from ..settings import GraphSettings
 from ..vocabularies import is_address, is_blank
 from .rdf import FORMATS, read_quads
 
+MALFORMED = "malformed lines skipped"
 _HEADINGS = {
     "subject": "subject head head_id source source_id from subj s h entity1 node1 start src entity",
     "predicate": "predicate relation relationship property pred rel p r label type attribute edge",
@@ -52,7 +53,7 @@ def read_statements(path: Path, settings: GraphSettings, step: Step) -> Iterator
 def _malformed(path: Path, settings: GraphSettings, step: Step, line: int, fault: str) -> None:
     if not settings.skip_malformed:
         raise ExonymError(f"{path}, line {line}: {fault}. {_SKIP}")
-    step.count("malformed lines skipped")
+    step.count(MALFORMED)
 
 
 def _read_rows(path: Path, settings: GraphSettings, step: Step) -> Iterator[Statement]:

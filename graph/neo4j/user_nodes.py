@@ -3,7 +3,7 @@
 from sys import intern
 
 from ...core.errors import ExonymError
-from ...core.limits import LONGEST_NAME
+from ...core.limits import MAX_NAME_LENGTH
 from ...core.progress import Step
 from ..files.contents import Contents
 from ..settings import GraphSettings, NodeSettings
@@ -55,4 +55,4 @@ def read_user_nodes(
 
 
 def _fits(value: object) -> bool:
-    return value is not None and 0 < len(text := str(value)) <= LONGEST_NAME and "\0" not in text
+    return value is not None and 0 < len(text := str(value)) <= MAX_NAME_LENGTH and "\0" not in text

@@ -53,7 +53,7 @@ class PhraseLaboratory:
             translate_benchmarks(workspace, folder, system.name, self._benchmarks),
             system.graphs and system.engine,
             induced_names(workspace, self._benchmarks, pairs) if named else [],
-            reach=coverage_of(workspace, folder, system.name, self._benchmarks),
+            coverage=coverage_of(workspace, folder, system.name, self._benchmarks),
         )
 
     def _tables(self) -> Path:

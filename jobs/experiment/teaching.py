@@ -10,7 +10,7 @@ from ...augmentation.pseudo import context_distance, transfer_contexts
 from ...augmentation.settings import PseudoSettings
 from ...core.fingerprints import fingerprint
 from ...core.pairs import Pair
-from ...glossary.decisions import overrule
+from ...glossary.decisions import apply_reviews
 from ...graph.settings import EmbeddingSettings
 from ...induction.settings import InductionSettings
 from ..ingest.snapshots import stored_graphs
@@ -96,5 +96,5 @@ class Teacher:
         self, settings: InductionSettings, embedding: EmbeddingSettings
     ) -> tuple[list[Pair], Any]:
         outcome = find_pairs(self._workspace, settings, embedding, self._decided).outcome
-        pairs = [pair for pair in overrule(outcome.pairs, self._decided) if pair.accepted]
+        pairs = [pair for pair in apply_reviews(outcome.pairs, self._decided) if pair.accepted]
         return pairs, outcome.summary.get("pair_distance")

@@ -64,7 +64,7 @@ def _store_corpus_entities(
 
 def _mentioned(index: NameIndex, keys: Sequence[str], side: Side) -> set[str]:
     found: list[int] = np.unique(side.mentions["name"]).tolist()
-    return {index.graph.entities[bearer].id for name in found for bearer in index.bearers[keys[name]]}
+    return {index.graph.entities[bearer].id for name in found for bearer in index.candidates[keys[name]]}
 
 
 def _words(index: NameIndex) -> set[str]:

@@ -6,13 +6,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ...core.errors import ExonymError
-from ...core.graphs import Graph, build_graph
+from ...core.graphs import Graph
 from ...core.progress import Step
 from ...corpus.mentions import MentionFinder
 from ...corpus.names import NameIndex, index_names
 from ...corpus.parallel import read_pairs
-from ...graph.curation import curate
-from ...graph.files.contents import entities_of
+from ...graph.files.reading import curated_graph
 from ...graph.predicates import predicate_rank
 from ...induction.seeds import read_seeds, stated_pairs
 from ..reporting.test_sets import read_names_set
@@ -80,10 +79,8 @@ def _check_graph(
         workspace.progress.say(f"Your {language} nodes in Neo4j are not checked, nor what depends on them.")
     if not files or len(read) < len(files) or language in workspace.user_nodes:
         return None
-    edges = list({edge for contents in read for edge in contents.edges})
-    graph = build_graph(
-        language, *curate(entities_of(read, workspace.config.graphs), edges, step := Step(""))
-    )
+    step = Step("")
+    graph = curated_graph(read, language, workspace.config.graphs, step)
     nameless = sum(not entity.names for entity in graph.entities)
     sizes = {"entities": len(graph), "triples": len(graph.triples), "without a name": nameless}
     findings.sizes[f"{language} graph"] = sizes | step.counts
@@ -108,7 +105,7 @@ def _check_corpus(
     workspace: Workspace, split: str, files: Sequence[str], names: Sequence[NameIndex | None]
 ) -> dict[str, int]:
     languages = workspace.pivot_languages if split == "pivot" else workspace.languages
-    sides = [(side, index, list(index.bearers), set[int]()) for side, index in enumerate(names) if index]
+    sides = [(side, index, list(index.candidates), set[int]()) for side, index in enumerate(names) if index]
     finders = [MentionFinder(keys, index.tokeniser) for _, index, keys, _ in sides]
     with workspace.progress.step(f"Read the {split} corpus") as step:
         for pair in step.track(
@@ -120,7 +117,7 @@ def _check_corpus(
                 )
     mentioned = {
         f"{index.graph.language} entities mentioned": len(
-            {n for name in found for n in index.bearers[keys[name]]}
+            {n for name in found for n in index.candidates[keys[name]]}
         )
         for _, index, keys, found in sides
     }

@@ -10,7 +10,15 @@ from ...core.parallel import batched
 from ...core.progress import Step
 from ...corpus.alignment.aligner import Alignment, align_words, alignable
 from ...corpus.encoding import Side, concatenate, encode
-from ...corpus.reading import READING_PARTS, Reading, Rows, carry_links, earlier_rows, may_mention, splice
+from ...corpus.incremental import (
+    ENCODED_CORPUS_PARTS,
+    EncodedCorpus,
+    Rows,
+    carry_links,
+    earlier_rows,
+    may_mention,
+    splice,
+)
 from ...servers.ray.session import cpus
 from ...store.sentences import read_sentences, training_pairs_at
 from ...store.steps import record_step, step_fingerprint
@@ -21,11 +29,13 @@ _NAME = "corpus reading"
 _CHUNK = 20_000
 
 
-def read_corpus(workspace: Workspace) -> Reading:
+def read_corpus(workspace: Workspace) -> EncodedCorpus:
     store, seed = workspace.store, workspace.config.seeds.alignment_seed
     way, text = fingerprint(workspace.languages, seed), step_fingerprint(store, "training pairs")
     earlier_way, _, earlier_text = (step_fingerprint(store, _NAME) or "").partition(" ")
-    earlier = find_warm_start(store, _NAME, Reading, *READING_PARTS) if earlier_way == way else None
+    earlier = (
+        find_warm_start(store, _NAME, EncodedCorpus, *ENCODED_CORPUS_PARTS) if earlier_way == way else None
+    )
     if earlier and earlier_text == text:
         hashes, lines = earlier.hashes, earlier.lines
     else:
@@ -35,9 +45,9 @@ def read_corpus(workspace: Workspace) -> Reading:
     # Links that were learnt from less than half of the corpus are not worth keeping.
     if 2 * np.sum(rows >= 0) < len(rows):
         earlier, rows = None, np.full(len(lines), -1)
-    keys = [sorted(index.bearers) for index in workspace.names]
+    keys = [sorted(index.candidates) for index in workspace.names]
     sides = [_find_mentions(workspace, side, keys[side], lines, earlier, rows) for side in (0, 1)]
-    reading = Reading(hashes, lines, sides, keys, _align(workspace, sides, earlier, rows))
+    reading = EncodedCorpus(hashes, lines, sides, keys, _align(workspace, sides, earlier, rows))
     # Storing it all again takes longer than finding a few names' mentions again.
     if not (earlier and earlier_text == text and all(map(_nearly_same, keys, earlier.keys))):
         with store.transaction():
@@ -51,7 +61,12 @@ def _nearly_same(keys: Sequence[str], earlier: Sequence[str]) -> bool:
 
 
 def _find_mentions(
-    workspace: Workspace, side: int, keys: Sequence[str], lines: Rows, earlier: Reading | None, rows: Rows
+    workspace: Workspace,
+    side: int,
+    keys: Sequence[str],
+    lines: Rows,
+    earlier: EncodedCorpus | None,
+    rows: Rows,
 ) -> Side:
     with workspace.progress.step(f"Find {workspace.languages[side]} mentions") as step:
         if earlier is None:
@@ -77,7 +92,9 @@ def _encode(workspace: Workspace, side: int, keys: Sequence[str], lines: Rows, s
     return concatenate(step.track(parallel(partial(encode, workspace.tokenisers[side], keys), texts)))
 
 
-def _align(workspace: Workspace, sides: Sequence[Side], earlier: Reading | None, rows: Rows) -> Alignment:
+def _align(
+    workspace: Workspace, sides: Sequence[Side], earlier: EncodedCorpus | None, rows: Rows
+) -> Alignment:
     (source, target), new = sides, rows < 0
     start = carry_links(earlier, rows, sides) if earlier else None
     if start and not new.any():

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from ...core.errors import ExonymError
 from ...core.fingerprints import fingerprint
-from ...glossary.decisions import Verdicts
+from ...glossary.decisions import ReviewedPairs
 from ...induction.settings import InductionSettings
 from ...store import runs
 from ...store.runs import Provenance, Run
@@ -94,7 +94,7 @@ def _stored_inputs(workspace: Workspace) -> str:
     return fingerprint(graphs, analysis, workspace.induction_setup)
 
 
-def _holds(workspace: Workspace, run: Run, decided: Verdicts) -> bool:
+def _holds(workspace: Workspace, run: Run, decided: ReviewedPairs) -> bool:
     """Whether every approval that a run built on still stands. Newer decisions need no new run."""
     approved = {(pair.source_id, pair.target_id) for pair in decided.approved}
     return runs.seeds_from(workspace.store, run.id, "review") <= approved

@@ -9,7 +9,7 @@ import numpy as np
 from ...core.errors import ExonymError
 from ...core.graphs import Graph
 from ...core.pairs import Seed
-from ...glossary.decisions import Verdicts
+from ...glossary.decisions import ReviewedPairs
 from ...graph.predicates import relations_named
 from ...graph.settings import EmbeddingSettings
 from ...induction.bootstrap.memory import MEMORY_PARTS, Memory, recall
@@ -43,7 +43,7 @@ class Found:
 def make_run(
     workspace: Workspace,
     settings: InductionSettings,
-    decided: Verdicts,
+    decided: ReviewedPairs,
     origin: Provenance,
     earlier: Run | None,
 ) -> Run:
@@ -58,7 +58,7 @@ def find_pairs(
     workspace: Workspace,
     settings: InductionSettings,
     embedding: EmbeddingSettings,
-    decided: Verdicts,
+    decided: ReviewedPairs,
     memory: Memory | None = None,
 ) -> Found:
     """Induce from the prepared inputs, and store no run."""
@@ -115,7 +115,7 @@ def _store_outcome(workspace: Workspace, run: Run, graphs: Sequence[Graph], outc
     attach_spaces(store, run.id, "shared", workspace.languages, spaces)
 
 
-def _gather_seeds(workspace: Workspace, graphs: Sequence[Graph], decided: Verdicts) -> list[Seed]:
+def _gather_seeds(workspace: Workspace, graphs: Sequence[Graph], decided: ReviewedPairs) -> list[Seed]:
     config, names = workspace.config.seeds, workspace.names
     with workspace.progress.step("Gather seeds") as step:
         approved = _numbered(graphs, [(pair.source_id, pair.target_id) for pair in decided.approved])

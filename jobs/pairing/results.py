@@ -6,8 +6,8 @@ from ...core.errors import ExonymError
 from ...core.fingerprints import fingerprint
 from ...core.pairs import Pair
 from ...core.progress import Step
-from ...glossary.claims import Claims, gather_claims
-from ...glossary.decisions import Verdicts, overrule, standing, verdicts
+from ...glossary.candidates import EntryCandidates, gather_candidates
+from ...glossary.decisions import ReviewedPairs, apply_reviews, current_reviews, resolve_reviews
 from ...glossary.entries import Entry, build_glossary
 from ...glossary.lexicon import Lexicon, build_lexicon, translated_terms
 from ...store.entities import read_neighbours
@@ -45,14 +45,14 @@ def require_run(workspace: Workspace) -> Run:
     return run
 
 
-def current_verdicts(workspace: Workspace) -> Verdicts:
-    reviews = standing(read_reviews(workspace.store))
-    return verdicts(reviews, workspace.names) if reviews else Verdicts()
+def current_verdicts(workspace: Workspace) -> ReviewedPairs:
+    reviews = current_reviews(read_reviews(workspace.store))
+    return resolve_reviews(reviews, workspace.names) if reviews else ReviewedPairs()
 
 
 def all_pairs(workspace: Workspace, run: Run, evidence: bool = False) -> list[Pair]:
     """Return the accepted pairs and those that fell short."""
-    return overrule(read_pairs(workspace.store, run.id, evidence), current_verdicts(workspace))
+    return apply_reviews(read_pairs(workspace.store, run.id, evidence), current_verdicts(workspace))
 
 
 def accepted_pairs(workspace: Workspace, run: Run) -> list[Pair]:
@@ -63,9 +63,9 @@ def pairs_fingerprint(pairs: Sequence[Pair]) -> str:
     return fingerprint([(pair.source_id, pair.target_id, pair.source, pair.target) for pair in pairs])
 
 
-def claims_of(workspace: Workspace, pairs: Sequence[Pair], step: Step) -> Claims:
+def claims_of(workspace: Workspace, pairs: Sequence[Pair], step: Step) -> EntryCandidates:
     source, target = (read_usages(workspace.store, language) for language in workspace.languages)
-    return gather_claims(pairs, workspace.names, (source, target), step)
+    return gather_candidates(pairs, workspace.names, (source, target), step)
 
 
 def glossary(workspace: Workspace, pairs: Sequence[Pair], step: Step) -> list[Entry]:

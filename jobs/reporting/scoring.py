@@ -84,7 +84,7 @@ def _compare(workspace: Workspace, names: Sequence[Path], analyse: bool = False)
             manifest.steps,
             translate_benchmarks(workspace, folder, f"the {system(model)} model", benchmarks),
             None if model.baseline else system(replace(model, baseline=True)),
-            reach=coverage_of(workspace, folder, f"the {system(model)} model", benchmarks)
+            coverage=coverage_of(workspace, folder, f"the {system(model)} model", benchmarks)
             if analyse and model.engine == "phrase"
             else {},
         )

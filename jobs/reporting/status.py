@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ...glossary.decisions import standing
+from ...glossary.decisions import current_reviews
 from ...store.reviews import read_reviews
 from ...store.runs import Run, current_run
 from ...store.steps import step_counts
@@ -30,7 +30,7 @@ def status(workspace: Workspace) -> dict[str, Any]:
         "graphs": step_counts(store, "graphs"),
         "corpus": step_counts(store, "corpus") | step_counts(store, "analysis"),
         "run": run and summarise_run(workspace, run) | {"stale": is_stale(workspace, run)},
-        "reviews": {"decisions": len(standing(read_reviews(store)))},
+        "reviews": {"decisions": len(current_reviews(read_reviews(store)))},
         "pseudo_pairs": step_counts(store, "pseudo pairs"),
         "paraphrases": step_counts(store, PARAPHRASES),
         **{

@@ -39,7 +39,7 @@ def sentences_of(workspace: Workspace, split: str) -> Benchmark:
 def mark_unseen(workspace: Workspace, benchmarks: Sequence[Benchmark]) -> list[Benchmark]:
     """Say which lines have a K−D entity."""
     index, seen = workspace.names[0], read_usages(workspace.store, workspace.languages[0])
-    keys, tokeniser = list(index.bearers), index.tokeniser
+    keys, tokeniser = list(index.candidates), index.tokeniser
     finder = MentionFinder(keys, tokeniser)
 
     def unseen(test: Benchmark) -> list[bool]:
@@ -56,7 +56,10 @@ def induced_names(workspace: Workspace, benchmarks: Sequence[Benchmark], pairs: 
     index = workspace.names[0]
     paired = {pair.source_id for pair in pairs}
     return [
-        any(index.graph.entities[n].id in paired for n in index.bearers.get(index.tokeniser.key(source), ()))
+        any(
+            index.graph.entities[n].id in paired
+            for n in index.candidates.get(index.tokeniser.key(source), ())
+        )
         for test in benchmarks
         for source, _ in test.names
     ]

@@ -8,8 +8,8 @@ from ...core.errors import ExonymError
 from ...core.graphs import Entity
 from ...core.pairs import Pair
 from ...core.progress import Step
-from ...glossary.claims import Claims
-from ...glossary.entries import Entry, settle
+from ...glossary.candidates import EntryCandidates
+from ...glossary.entries import Entry, choose_entry
 from ...store import tables
 from ...store.evidence import mentioned_entities, read_translations
 from ...store.paraphrases import read_paraphrases
@@ -64,10 +64,10 @@ def _paraphrases(workspace: Workspace, text: str) -> list[Row]:
     ]
 
 
-def _entry(claims: Claims, term: str) -> str | None:
+def _entry(claims: EntryCandidates, term: str) -> str | None:
     """Say what the glossary does with a source term that some pair claims."""
     key = claims.names[0].tokeniser.key(term)
-    outcome = settle(key, claims) if key in claims.by_term else None
+    outcome = choose_entry(key, claims) if key in claims.by_term else None
     return f"{outcome.source} → {outcome.target}" if isinstance(outcome, Entry) else outcome
 
 

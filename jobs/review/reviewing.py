@@ -7,7 +7,7 @@ from pathlib import Path
 from ...core.errors import ExonymError
 from ...core.pairs import Pair
 from ...core.progress import Step
-from ...glossary.decisions import Review, standing
+from ...glossary.decisions import Review, current_reviews
 from ...glossary.review_files import is_review_file, read_review_file, write_review_file
 from ...store.reviews import add_reviews, add_sample, read_reviews
 from ...store.runs import current_run
@@ -47,13 +47,15 @@ def export_review(workspace: Workspace, path: Path, limit: int, sample: int | No
 def export_decisions(workspace: Workspace, path: Path) -> int:
     workspace.spare_inputs(path)
     _refuse_to_lose_marks(workspace, path)
-    return write_review_file(path, [(review, None, "") for review in standing(read_reviews(workspace.store))])
+    return write_review_file(
+        path, [(review, None, "") for review in current_reviews(read_reviews(workspace.store))]
+    )
 
 
 def take_review(workspace: Workspace, path: Path, encoding: str) -> dict[str, int]:
     store = workspace.store
     with workspace.progress.step(f"Read {path.name}") as step:
-        known = set(standing(read_reviews(store)))
+        known = set(current_reviews(read_reviews(store)))
         reviews = read_review_file(path, workspace.names, encoding, step, known)
         if not reviews and not step.counts:
             raise ExonymError(f"{path} has no rows. Lines must end in LF or CRLF.")

@@ -77,7 +77,7 @@ def test_the_file_and_the_limit_are_named(messages, name):
 
 
 def test_the_longest_sentence_and_the_deepest_nesting_are_read(tmp_path):
-    text, depth = "a" * limits.LONGEST_SENTENCE, limits.DEEPEST_XML - 4
+    text, depth = "a" * limits.MAX_SENTENCE_LENGTH, limits.DEEPEST_XML - 4
     segments = {"en": text, "de": f"{'<hi>' * depth}b{'</hi>' * depth}"}
     unit = "".join(f'<tuv lang="{tag}"><seg>{seg}</seg></tuv>' for tag, seg in segments.items())
     (tmp_path / "c.tmx").write_text(f"<tmx><tu>{unit}</tu></tmx>")

@@ -10,7 +10,7 @@ from exonym.core.pairs import Pair
 from exonym.core.progress import Step
 from exonym.corpus.names import index_names
 from exonym.formats.tbx import read_tbx
-from exonym.glossary.claims import gather_claims
+from exonym.glossary.candidates import gather_candidates
 from exonym.glossary.entries import Entry, build_glossary
 from exonym.glossary.formats import write_glossary
 
@@ -23,7 +23,7 @@ USAGES = {
 
 
 def glossary_of(pairs, names, step):
-    return build_glossary(gather_claims(pairs, names, (USAGES, {}), step), step)
+    return build_glossary(gather_candidates(pairs, names, (USAGES, {}), step), step)
 
 
 def test_one_sound_translation_for_each_term(pairs, names):
@@ -50,7 +50,7 @@ def test_a_lower_case_name_of_several_words_stays_if_part_of_it_is_attested(rend
     names = [index_names(Graph(code, [Entity(code, name)], [], None)) for code, name in sides]
     usages = {"thai baht": Usage("thai baht", 8, -1, [Rendering(rendering, 5)])}
     pair = Pair("en", "ru", "Thai Baht", "тайский бат", "induced", 0.9)
-    entries = build_glossary(gather_claims([pair], names, (usages, {}), Step("")), Step(""))
+    entries = build_glossary(gather_candidates([pair], names, (usages, {}), Step("")), Step(""))
     assert [entry.target for entry in entries] == expected
 
 

@@ -10,7 +10,7 @@ from exonym.core.progress import Step
 from exonym.corpus.convention import Convention, observe_convention
 from exonym.corpus.inflection import Inflection, learn_inflection
 from exonym.corpus.tokens import Tokeniser
-from exonym.glossary.claims import gather_claims
+from exonym.glossary.candidates import gather_candidates
 from exonym.glossary.examples import annotate
 from exonym.glossary.lexicon import Lexicon, Sense, Term, build_lexicon
 from exonym.glossary.lexicon_files import read_lexicon, write_lexicon
@@ -26,7 +26,7 @@ NEIGHBOURS = {"god": ["Zeus"], "moon": ["Saturn"], "song": ["Bruno Mars"]}
 
 @pytest.fixture
 def lexicon(pairs, names):
-    claims = gather_claims(pairs, names, (USAGES, {}), Step(""))
+    claims = gather_candidates(pairs, names, (USAGES, {}), Step(""))
     return build_lexicon(claims, NEIGHBOURS, observe_convention(names[1].tokeniser, ["京都は古い都である。"]))
 
 

@@ -9,8 +9,8 @@ from exonym.core.errors import ExonymError
 from exonym.core.pairs import Pair
 from exonym.core.progress import Step
 from exonym.formats.spreadsheets import is_formula, protect, unprotect
-from exonym.glossary.claims import gather_claims
-from exonym.glossary.decisions import Review, overrule, standing, verdicts
+from exonym.glossary.candidates import gather_candidates
+from exonym.glossary.decisions import Review, apply_reviews, current_reviews, resolve_reviews
 from exonym.glossary.entries import build_glossary
 from exonym.glossary.review_files import read_review_file, write_review_file
 
@@ -39,7 +39,7 @@ def marked(tmp_path, pairs, names):
 def outcome(history, pairs, names):
     return {
         p.source_id: (p.target_id, p.target, p.origin)
-        for p in overrule(pairs, verdicts(standing(history), names))
+        for p in apply_reviews(pairs, resolve_reviews(current_reviews(history), names))
     }
 
 
@@ -100,7 +100,7 @@ def test_an_alias_falls_with_the_pair_that_it_extends(pairs, names):
 def test_a_termbase_is_approved_by_name_even_where_no_entity_bears_it(tmp_path, names, header):
     (tmp_path / "terms.tsv").write_text(f"{header}jazz\tジャズ\nAcme\tアクメ\nACME\tアクミ\n")
     step = Step("")
-    approved = verdicts(read_review_file(tmp_path / "terms.tsv", names, "utf-8", step), names).approved
+    approved = resolve_reviews(read_review_file(tmp_path / "terms.tsv", names, "utf-8", step), names).approved
     assert [(p.source_id, p.target_id, p.target) for p in approved] == [
         ("jazz", "JAZZ", "ジャズ"),
         ("", "", "アクメ"),
@@ -137,8 +137,8 @@ def test_a_review_file_without_its_decisions_approves_nothing(tmp_path, names):
 
 
 def glossary_after(history, pairs, names):
-    step, pairs = Step(""), overrule(pairs, verdicts(standing(history), names))
-    return {e.source: e.target for e in build_glossary(gather_claims(pairs, names, ({}, {}), step), step)}
+    step, pairs = Step(""), apply_reviews(pairs, resolve_reviews(current_reviews(history), names))
+    return {e.source: e.target for e in build_glossary(gather_candidates(pairs, names, ({}, {}), step), step)}
 
 
 @pytest.mark.parametrize(
@@ -190,4 +190,4 @@ def test_an_approval_that_is_rejected_by_name_frees_its_target(names):
         Review("rejected", "", "", "Time", "ジャズ"),
     )
     other = Pair("jazz", "JAZZ", "Jazz", "ジャズ", "induced", 0.9)
-    assert overrule([other], verdicts(history, names)) == [other]
+    assert apply_reviews([other], resolve_reviews(history, names)) == [other]

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from exonym.core.progress import Step
 from exonym.corpus.alignment.aligner import Alignment, align_words
-from exonym.corpus.alignment.gibbs import LONGEST
+from exonym.corpus.alignment.gibbs import MAX_WORDS
 from exonym.corpus.alignment.symmetrisation import Links, symmetrise
 from exonym.corpus.encoding import concatenate, encode
 from exonym.corpus.phrases import aligned_mentions
@@ -58,7 +58,7 @@ def test_the_result_depends_on_the_seed_and_not_on_the_threads():
 
 
 def test_an_over_long_pair_is_left_unaligned():
-    source, target = side(["a b", "a " * (LONGEST + 1)]), side(["x y", "x"])
+    source, target = side(["a b", "a " * (MAX_WORDS + 1)]), side(["x y", "x"])
     assert np.diff(symmetrise(source, target, align_words(source, target)).offsets)[1] == 0
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from typing import ClassVar
 
 import numpy as np
 from ahocorasick_rs import AhoCorasick
@@ -15,7 +16,7 @@ Rows = NDArray[np.integer]
 
 
 @dataclass(frozen=True)
-class Reading:
+class EncodedCorpus:
     hashes: NDArray[np.uint64]
     """(sentences,) of each pair's text."""
     lines: Rows
@@ -24,8 +25,10 @@ class Reading:
     """The names that each side's mentions refer to."""
     alignment: Alignment
 
+    FORMER_NAMES: ClassVar = {"Reading": "EncodedCorpus"}
 
-READING_PARTS = (Side, Alignment)
+
+ENCODED_CORPUS_PARTS = (Side, Alignment)
 
 
 def earlier_rows(earlier: NDArray[np.uint64], hashes: NDArray[np.uint64]) -> Rows:
@@ -69,7 +72,7 @@ def splice(earlier: Side, names: Rows, rows: Rows, fresh: Side) -> Side:
     return Side(both.vocabulary, tokens, offsets, mentions)
 
 
-def carry_links(earlier: Reading, rows: Rows, sides: Sequence[Side]) -> Alignment:
+def carry_links(earlier: EncodedCorpus, rows: Rows, sides: Sequence[Side]) -> Alignment:
     """Return the earlier links of the sentences that have a row, and none for the others."""
     carried = []
     directions = earlier.alignment.of_source, earlier.alignment.of_target

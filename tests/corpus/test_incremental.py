@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from exonym.core.fingerprints import short_hashes
 from exonym.corpus.encoding import concatenate, encode
-from exonym.corpus.reading import earlier_rows, may_mention, splice
+from exonym.corpus.incremental import earlier_rows, may_mention, splice
 from exonym.corpus.tokens import Tokeniser
 
 

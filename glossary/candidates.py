@@ -14,7 +14,7 @@ from .decisions import only_accepted
 
 
 @dataclass(frozen=True, slots=True)
-class Claim:
+class EntryCandidate:
     term: str
     pair: Pair
     target: str
@@ -26,8 +26,8 @@ class Claim:
 
 
 @dataclass(frozen=True)
-class Claims:
-    by_term: Mapping[str, Sequence[Claim]]
+class EntryCandidates:
+    by_term: Mapping[str, Sequence[EntryCandidate]]
     """By the term's key."""
     names: Names
     usages: Mapping[str, Usage]
@@ -38,8 +38,8 @@ class Claims:
         return self.usages.get(key) or Usage(key, 0, 0, ())
 
 
-def gather_claims(pairs: Iterable[Pair], names: Names, usages: Usages, step: Step) -> Claims:
-    claims: defaultdict[str, list[Claim]] = defaultdict(list)
+def gather_candidates(pairs: Iterable[Pair], names: Names, usages: Usages, step: Step) -> EntryCandidates:
+    claims: defaultdict[str, list[EntryCandidate]] = defaultdict(list)
     for pair in pairs:
         if not (pair.source and pair.target):
             step.count("pairs without a name")
@@ -54,10 +54,10 @@ def gather_claims(pairs: Iterable[Pair], names: Names, usages: Usages, step: Ste
         _inflection(keys, usages[1], names[0].tokeniser),
         _inflection([(target, key) for key, target in keys], usages[0], names[1].tokeniser),
     )
-    return Claims(dict(claims), names, usages[0], inflections)
+    return EntryCandidates(dict(claims), names, usages[0], inflections)
 
 
-def _claims(pair: Pair, names: Names) -> list[Claim]:
+def _claims(pair: Pair, names: Names) -> list[EntryCandidate]:
     source, target = names[0].graph.find(pair.source_id), names[1].graph.find(pair.target_id)
     reviewed = pair.origin == "review"
     # A person's own wording stands as written; a title loses its disambiguator.
@@ -67,12 +67,14 @@ def _claims(pair: Pair, names: Names) -> list[Claim]:
     # How a person translates an alias, such as an abbreviation, says nothing of the entity's other names.
     usual = names[1].term(target.name) if own in source.aliases and target.name else rendering
     return [
-        Claim(term, pair, rendering if term == own else usual, keys, source.degree, reviewed and term == own)
+        EntryCandidate(
+            term, pair, rendering if term == own else usual, keys, source.degree, reviewed and term == own
+        )
         for term in dict.fromkeys((own, names[0].term(source.name) or own, *source.aliases))
     ]
 
 
-def _yield_to_better_known(rivals: Sequence[Claim]) -> list[Claim]:
+def _yield_to_better_known(rivals: Sequence[EntryCandidate]) -> list[EntryCandidate]:
     """Accepting the pair of Paris (mythology) does not make it the translation of every "Paris"."""
     most = max(claim.prominence for claim in rivals)
     return [

@@ -1,0 +1,77 @@
+"""From graph files to the graph that induction pairs, without any server."""
+
+from collections.abc import Iterable, Sequence
+from os import PathLike
+from pathlib import Path
+
+from ...core.errors import ExonymError
+from ...core.graphs import Graph, build_graph
+from ...core.languages import require_language
+from ...core.progress import Progress, Step
+from ..curation import curate
+from ..settings import GraphSettings
+from .contents import Contents, entities_of, read_contents
+from .statements import MALFORMED
+
+_File = str | PathLike[str]
+
+
+def read_graph(
+    file_or_files: _File | Iterable[_File],
+    language: str,
+    *,
+    name_predicates: Sequence[str] = GraphSettings.name_predicates,
+    alias_predicates: Sequence[str] = GraphSettings.alias_predicates,
+    literal_relations: Sequence[str] = (),
+    predicates: Sequence[str] = (),
+    skip_malformed: bool = False,
+    encoding: str = "utf-8",
+) -> Graph:
+    """Read one graph from RDF, TSV or CSV files, which may be compressed. No server is needed.
+
+    The result is the graph that a project would pair after loading the same files: only its names in
+    `language` are kept, redirects become aliases, and schema and deprecated nodes are left out.
+    The keyword arguments are the settings of the same names under `[graphs]`.
+    A file that is missing, malformed or without triples raises `ExonymError`.
+    """
+    require_language(language)
+    files = [file_or_files] if isinstance(file_or_files, str | PathLike) else file_or_files
+    paths = list(dict.fromkeys(map(Path, files)))
+    if not paths:
+        raise ExonymError(f"No file was given for the {language} graph.")
+    settings = GraphSettings(
+        name_predicates=_listed(name_predicates),
+        alias_predicates=_listed(alias_predicates),
+        literal_relations=_listed(literal_relations),
+        predicates=_listed(predicates),
+        skip_malformed=skip_malformed,
+        encoding=encoding,
+    )
+    parsed = []
+    for path in paths:
+        step = Step("")
+        contents = read_contents(path, language, settings, step)
+        # One of several files may well hold nothing that `predicates` asks for.
+        if not (contents.facts or (predicates and len(paths) > 1 and step.done)):
+            dropped = "".join(f" ({count:,} {what})" for what, count in step.counts.items())
+            raise ExonymError(
+                f"{path} holds no triples for `{language}`{dropped}. Check it, or leave it out."
+            )
+        if MALFORMED in step.counts:
+            Progress().warn(f"{path}: {step.counts[MALFORMED]:,} {MALFORMED}.")
+        parsed.append(contents)
+    return curated_graph(parsed, language, settings, Step(""))
+
+
+def curated_graph(files: Sequence[Contents], language: str, settings: GraphSettings, step: Step) -> Graph:
+    """Return the graph that induction would get if the parsed files were loaded, in this order.
+
+    `step` counts the nodes that curation leaves out.
+    """
+    edges = list({edge for contents in files for edge in contents.edges})
+    return build_graph(language, *curate(entities_of(files, settings), edges, step))
+
+
+def _listed(predicates: Sequence[str]) -> tuple[str, ...]:
+    """A lone string is one predicate, not a sequence of letters."""
+    return (predicates,) if isinstance(predicates, str) else tuple(predicates)
