@@ -6,8 +6,8 @@ from scipy import sparse
 
 from ..core.graphs import Graph
 
-_MOST_ROLES = 1024
-_CLASS_SIZE = 0.02  # An object that so large a share of the entities point to, such as City, is a class.
+_MAX_ROLES = 1024
+_MIN_CLASS_SHARE = 0.02  # An object that so large a share of the entities point to, such as City, is a class.
 
 
 def kind_vectors(graph: Graph) -> NDArray[np.float32]:
@@ -20,16 +20,16 @@ def kind_vectors(graph: Graph) -> NDArray[np.float32]:
 
     heads, relations, tails = graph.triples.T.astype(np.int64)
     _, objects, sizes = np.unique(relations * len(graph) + tails, return_inverse=True, return_counts=True)
-    classes = sizes[objects] >= max(_CLASS_SIZE * len(graph), 3)
+    classes = sizes[objects] >= max(_MIN_CLASS_SHARE * len(graph), 3)
     entities = np.concatenate([heads, tails, heads[classes]])
     roles = np.concatenate([2 * relations, 2 * relations + 1, 2 * len(graph.relations) + objects[classes]])
     if not len(roles):
         return np.zeros((len(graph), 1), np.float32)
-    held = sparse.csr_array(
+    counts = sparse.csr_array(
         (np.ones(len(roles), np.float32), (entities, roles)), (len(graph), roles.max() + 1)
     )
-    held.data = np.log1p(held.data)
-    profiles = sparse.csr_array(normalize(held))
-    common = np.argsort(-profiles.sum(axis=0), kind="stable")[:_MOST_ROLES]
-    company = normalize((profiles.T @ profiles[:, common]).toarray(), norm="l1")
-    return np.sqrt(np.asarray(normalize(profiles @ company, norm="l1"), np.float32))
+    counts.data = np.log1p(counts.data)
+    profiles = sparse.csr_array(normalize(counts))
+    common = np.argsort(-profiles.sum(axis=0), kind="stable")[:_MAX_ROLES]
+    cooccurrence = normalize((profiles.T @ profiles[:, common]).toarray(), norm="l1")
+    return np.sqrt(np.asarray(normalize(profiles @ cooccurrence, norm="l1"), np.float32))

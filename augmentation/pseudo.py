@@ -19,8 +19,8 @@ from ..corpus.folding import fold
 from ..corpus.mentions import adjoins_capital
 from .settings import PseudoSettings
 
-_LIKE_KIND = 0.8  # The least cosine between two kind vectors.
-_NEAREST = 32
+_MIN_KIND_COSINE = 0.8
+_MAX_TEMPLATE_SEEDS = 32
 _BLOCK = 2000
 _HAN = regex.compile(r"\p{Han}")
 _LONG_SENTENCE = 200
@@ -29,49 +29,51 @@ _RUNS_ON = regex.compile(r"(?<=\p{Han})\p{Han}|(?<=\p{Katakana})[\p{Katakana}ー
 
 
 @dataclass(frozen=True)
-class Placed:
-    """Some pairs of entities, and where they lie. Each array has a row per pair."""
+class EmbeddedPairs:
+    """Pairs of entities with their embeddings and kinds. Each array has a row per pair."""
 
     ids: Sequence[tuple[str, str]]
     vectors: tuple[NDArray[np.float32], NDArray[np.float32]]
     """Es and Et; zeros for a side that is no entity or has no edges."""
     kinds: NDArray[np.float32] | None
-    """Unit vectors, or None if any seed may lend to any pair."""
+    """Unit vectors, or None if any seed may be a template for any pair."""
 
 
 @dataclass(frozen=True)
 class Transfer:
-    borrowers: Placed
+    """The inputs of context transfer: the pairs to teach, and the seeds whose sentences are rewritten."""
+
+    new_pairs: EmbeddedPairs
     names: Sequence[tuple[str, str]]
-    """What to write for each borrower."""
-    lenders: Placed
+    """What to write for each new pair."""
+    template_seeds: EmbeddedPairs
     contexts: Sequence[Sequence[Context]]
-    """Each lender's sentences."""
+    """Each template seed's sentences."""
     conventions: tuple[Convention, Convention]
 
 
-def place(
+def embed_pairs(
     ids: Sequence[tuple[str, str]],
     graphs: Sequence[Graph],
     vectors: Sequence[NDArray[np.float32]],
     kinds: Sequence[NDArray[np.float32]] | None,
-) -> Placed:
+) -> EmbeddedPairs:
     """Look pairs up in each graph's vectors and kinds."""
     rows = [
         np.array([graph.index.get(pair[side], -1) for pair in ids], int) for side, graph in enumerate(graphs)
     ]
 
-    def gathered(tables: Sequence[NDArray[np.float32]]) -> list[NDArray[np.float32]]:
+    def look_up(tables: Sequence[NDArray[np.float32]]) -> list[NDArray[np.float32]]:
         return [table[at] * (at >= 0)[:, None] for table, at in zip(tables, rows, strict=True)]
 
-    source, target = gathered(vectors)
+    source, target = look_up(vectors)
     # A corrected pair may have no target entity, and then its source alone decides the kind.
     scale = np.where(rows[1] < 0, 2, 1).astype(np.float32)[:, None] / np.sqrt(2, dtype=np.float32)
-    return Placed(ids, (source, target), np.hstack(gathered(kinds)) * scale if kinds else None)
+    return EmbeddedPairs(ids, (source, target), np.hstack(look_up(kinds)) * scale if kinds else None)
 
 
 def usable_contexts(contexts: Sequence[Context]) -> list[Context]:
-    """Keep the sentences that name the seed just once a side, and of those the best that there are."""
+    """Keep the sentences that name the seed just once a side, and of those the ones with the fewest flaws."""
     single = [c for c in contexts if all(fold(t).count(fold(t[a:b])) == 1 for t, (a, b) in _sides(c))]
     fewest = min(map(_flaws, single), default=None)
     return [context for context in single if _flaws(context) == fewest]
@@ -87,8 +89,8 @@ def means_the_entity(entity: Entity, contexts: Sequence[Context]) -> bool:
 def transfer_contexts(
     transfer: Transfer, settings: PseudoSettings, map: Map = map
 ) -> Iterator[list[PseudoPair]]:
-    """Yield each borrower's pseudo pairs: sentences of its nearest seeds, within λ (`context_distance`)."""
-    if transfer.lenders.ids:
+    """Yield each new pair's pseudo pairs: sentences of its nearest seeds, within λ (`context_distance`)."""
+    if transfer.template_seeds.ids:
         settings = replace(settings, context_distance=context_distance(transfer, settings))
         for block in map(partial(_transfer_block, transfer, settings), blocks(len(transfer.names), _BLOCK)):
             yield from block
@@ -96,7 +98,9 @@ def transfer_contexts(
 
 def context_distance(transfer: Transfer, settings: PseudoSettings) -> float | None:
     """Return λ: as it is set, or the distance within which the share `context_share` of pairs have a seed."""
-    if settings.context_distance or not (settings.context_share and transfer.lenders.ids and transfer.names):
+    if settings.context_distance or not (
+        settings.context_share and transfer.template_seeds.ids and transfer.names
+    ):
         return settings.context_distance
     nearest = np.concatenate(
         [_distances(transfer, b).min(axis=1) for b in blocks(len(transfer.names), _BLOCK)]
@@ -126,6 +130,7 @@ def _sides(context: Context) -> list[tuple[str, tuple[int, int]]]:
 
 
 def _flaws(context: Context) -> int:
+    """Rate a sentence as a template: 2 if a mention is part of a longer name, and 1 more if it is long."""
     return 2 * any(_runs_on(*side) for side in _sides(context)) + (len(context.source) > _LONG_SENTENCE)
 
 
@@ -134,15 +139,16 @@ def _runs_on(text: str, span: tuple[int, int]) -> bool:
 
 
 def _distances(transfer: Transfer, block: slice) -> NDArray:
-    """Return (some borrowers, lenders), infinite between unlike kinds."""
-    borrowers, lenders = transfer.borrowers, transfer.lenders
+    """Return (some new pairs, template seeds), infinite between unlike kinds."""
+    new_pairs = transfer.new_pairs
+    template_seeds = transfer.template_seeds
     source, target = (
-        scipy.spatial.distance.cdist(mine[block], theirs)
-        for mine, theirs in zip(borrowers.vectors, lenders.vectors, strict=True)
+        scipy.spatial.distance.cdist(new[block], seeds)
+        for new, seeds in zip(new_pairs.vectors, template_seeds.vectors, strict=True)
     )
     distances = source + target
-    if borrowers.kinds is not None and lenders.kinds is not None:
-        distances[borrowers.kinds[block] @ lenders.kinds.T < _LIKE_KIND] = np.inf
+    if new_pairs.kinds is not None and template_seeds.kinds is not None:
+        distances[new_pairs.kinds[block] @ template_seeds.kinds.T < _MIN_KIND_COSINE] = np.inf
     return distances
 
 
@@ -150,32 +156,36 @@ def _transfer_block(transfer: Transfer, settings: PseudoSettings, block: slice) 
     distances = _distances(transfer, block)
     if settings.context_distance is not None:
         distances[distances >= settings.context_distance] = np.inf
-    flaws, made = np.array([_flaws(contexts[0]) for contexts in transfer.contexts]), []
-    for borrower, row in enumerate(distances, start=block.start):
+    flaws = np.array([_flaws(contexts[0]) for contexts in transfer.contexts])
+    made = []
+    for new_pair, row in enumerate(distances, start=block.start):
         # A clean sentence from a far seed is worth more than a flawed one from a near seed.
         row[flaws > flaws[row < np.inf].min(initial=flaws.max())] = np.inf
         nearest = [
-            lender for lender in np.argsort(row, kind="stable")[:_NEAREST].tolist() if row[lender] < np.inf
+            seed
+            for seed in np.argsort(row, kind="stable")[:_MAX_TEMPLATE_SEEDS].tolist()
+            if row[seed] < np.inf
         ]
-        made.append(list(islice(_borrow(transfer, borrower, nearest), settings.per_pair)))
+        made.append(list(islice(_rewrite_contexts(transfer, new_pair, nearest), settings.per_pair)))
     return made
 
 
-def _borrow(transfer: Transfer, borrower: int, lenders: Sequence[int]) -> Iterator[PseudoPair]:
-    """Take a sentence from each lender in turn, so that a name is seen in varied company."""
-    ids, used = transfer.borrowers.ids[borrower], set()
-    for turn in range(max((len(transfer.contexts[lender]) for lender in lenders), default=0)):
-        for lender in lenders:
-            contexts = transfer.contexts[lender]
-            context = contexts[(borrower + turn) % len(contexts)]
-            if transfer.lenders.ids[lender] == ids or context.sentence in used:
+def _rewrite_contexts(transfer: Transfer, new_pair: int, seeds: Sequence[int]) -> Iterator[PseudoPair]:
+    """Take a sentence from each template seed in turn, so that a name is seen in varied contexts."""
+    ids = transfer.new_pairs.ids[new_pair]
+    used = set()
+    for turn in range(max((len(transfer.contexts[seed]) for seed in seeds), default=0)):
+        for seed in seeds:
+            contexts = transfer.contexts[seed]
+            context = contexts[(new_pair + turn) % len(contexts)]
+            if transfer.template_seeds.ids[seed] == ids or context.sentence in used:
                 continue
             used.add(context.sentence)
             source, target = (
                 substitute(*side, name, convention)
                 for side, name, convention in zip(
-                    _sides(context), transfer.names[borrower], transfer.conventions, strict=True
+                    _sides(context), transfer.names[new_pair], transfer.conventions, strict=True
                 )
             )
             if source and target:
-                yield PseudoPair(context.sentence, *transfer.lenders.ids[lender], *ids, source, target)
+                yield PseudoPair(context.sentence, *transfer.template_seeds.ids[seed], *ids, source, target)

@@ -8,11 +8,11 @@ from ..core.checks import require_positive
 @dataclass(frozen=True)
 class PseudoSettings:
     per_pair: int = 4
-    """The most sentences that one pair borrows."""
+    """The most pseudo pairs that are made for one new pair."""
     repeat: int = 3
     """The paper's n: how often training sees each pseudo pair."""
     context_distance: float | None = None
-    """The paper's λ. Without it, each pair borrows from its nearest seeds."""
+    """The paper's λ. Without it, each pair takes the sentences of its nearest seeds."""
     context_share: float | None = None
     """Without a λ, one is chosen within which this share of the pairs have a seed."""
 

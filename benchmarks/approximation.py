@@ -19,7 +19,7 @@ from exonym.core.progress import Step
 from exonym.induction.bootstrap import kernels
 from exonym.induction.bootstrap.candidates import gather, pair_keys
 from exonym.induction.bootstrap.known import Known
-from exonym.induction.bootstrap.method import directions
+from exonym.induction.bootstrap.pipeline import directions
 from exonym.induction.bootstrap.rounds import bootstrap
 from exonym.induction.bootstrap.views import profile_graphs
 

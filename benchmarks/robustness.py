@@ -18,9 +18,10 @@ from exonym.evaluation.pairs import score_links
 from exonym.induction.bootstrap.acceptance import rank
 from exonym.induction.bootstrap.beliefs import match
 from exonym.induction.bootstrap.known import Known
-from exonym.induction.bootstrap.method import Clues, conclude, directions
+from exonym.induction.bootstrap.pipeline import conclude, directions
 from exonym.induction.bootstrap.rounds import Round, bootstrap
 from exonym.induction.bootstrap.views import profile_graphs
+from exonym.induction.interface import Supervision
 
 ASKED = (0.8, 0.9, 0.97)
 CASES = {
@@ -45,13 +46,13 @@ def restricted_hits(graphs: Sequence[Graph], last: Round, test: Collection[Link]
 
 
 def measure(graphs: Sequence[Graph], gold: set[Link], given: Sequence[Link], names: bool) -> list[str]:
-    clues = Clues([Seed(graphs[0].index[s], graphs[1].index[t], 1.0, "file") for s, t in given])
+    supervision = Supervision([Seed(graphs[0].index[s], graphs[1].index[t], 1.0, "file") for s, t in given])
     ways = directions(profile_graphs(graphs, names, map))
-    last = bootstrap(ways, Known.of(clues.seeds, ()), Step(""), map)
+    last = bootstrap(ways, Known.of(supervision.seeds, ()), Step(""), map)
     findable = {(s, t) for s, t in gold if s in graphs[0].index and t in graphs[1].index} - set(given)
     cells = []
     for precision in ASKED:
-        outcome = conclude(graphs, clues, ways, last, rank(last.beliefs, last.log_odds), precision)
+        outcome = conclude(graphs, supervision, ways, last, rank(last.beliefs, last.log_odds), precision)
         pairs = {(pair.source_id, pair.target_id) for pair in outcome.pairs if pair.accepted}
         ranking = {
             entity.id: [graphs[1].entities[t].id for t in ranked if t >= 0]

@@ -1,1 +1,1 @@
-"""Private. Seeds, the alignment methods and pseudo pairs."""
+"""Pairing the entities of two graphs: seeds, the methods of induction, and `align`."""

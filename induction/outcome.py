@@ -4,8 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ..core.pairs import Pair, Ranking
-from .linear.search import Vectors
 
 RANKS = 10
 
@@ -14,7 +16,9 @@ RANKS = 10
 class Outcome:
     pairs: Sequence[Pair]
     ranking: Ranking
-    vectors: tuple[Vectors, Vectors]
+    vectors: tuple[NDArray[np.floating], NDArray[np.floating]]
     """The source and the target entities, in the space where they were compared."""
     summary: Mapping[str, Any] = field(default_factory=dict)
     warnings: Sequence[str] = ()
+    warm_start: object | None = None
+    """What a later induction needs to go on from this one: a record for `core.bundles`."""

@@ -1,6 +1,6 @@
 """The pairs that induction starts from."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from ..core.errors import ExonymError
@@ -12,14 +12,14 @@ from ..corpus.names import Names
 from ..formats.tables import Layout, read_table, side_headings
 
 
-def mine_seeds(phrases: Iterable[Translation], names: Names, least: float) -> list[Seed]:
-    """Keep the phrase pairs that name an entity on both sides, with p(t|s)·p(s|t) above `least`.
+def mine_seeds(phrases: Iterable[Translation], names: Names, min_probability: float) -> list[Seed]:
+    """Keep the phrase pairs that name an entity on both sides, with p(t|s)·p(s|t) above `min_probability`.
 
     A seed's probability is p(t|s), shared out among the entities that bear the names.
     """
     seeds = []
     for phrase in phrases:
-        if phrase.forward * phrase.backward > least:
+        if phrase.forward * phrase.backward > min_probability:
             sources = names[0].candidates.get(phrase.source, [])
             targets = names[1].candidates.get(phrase.target, [])
             bearers = len(sources) * len(targets)
@@ -90,10 +90,27 @@ def _identities(graph: Graph) -> dict[str, list[int]]:
     return identities
 
 
-def merge_seeds(*groups: Iterable[Seed]) -> list[Seed]:
-    """Keep one seed per pair: that of the first group to have it, and there the likeliest."""
+def gather_seeds(
+    graphs: Sequence[Graph],
+    given: Iterable[Seed],
+    mined: Iterable[Seed] = (),
+    approved: Iterable[tuple[int, int]] = (),
+    rejected: Iterable[tuple[int, int]] = (),
+) -> list[Seed]:
+    """Return one seed for each pair that has not been rejected, in the order of the entities.
+
+    A pair with several origins takes the most trusted: a review, the graphs, the `given` seeds, the corpus.
+    Within one origin it takes its highest probability.
+    """
+    reviewed = [Seed(source, target, 1.0, "review") for source, target in approved]
     merged: dict[tuple[int, int], Seed] = {}
-    for group in groups:
+    for group in (reviewed, stated_pairs(*graphs), given, mined):
         for seed in sorted(group, key=lambda seed: -seed.probability):
             merged.setdefault((seed.source, seed.target), seed)
-    return [merged[pair] for pair in sorted(merged)]
+    return [merged[pair] for pair in sorted(merged.keys() - set(rejected))]
+
+
+def number_pairs(graphs: Sequence[Graph], ids: Iterable[tuple[str, str]]) -> list[tuple[int, int]]:
+    """Turn pairs of ids into pairs of entity numbers, leaving out those that a graph no longer has."""
+    source, target = (graph.index for graph in graphs)
+    return [(source[s], target[t]) for s, t in ids if s in source and t in target]

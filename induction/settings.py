@@ -1,11 +1,9 @@
 """Settings for seeds and induction."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 from ..core.checks import require_positive, require_share
-
-Method = Literal["bootstrap", "linear"]
+from .methods import METHOD_NAMES
 
 
 @dataclass(frozen=True)
@@ -20,7 +18,7 @@ class SeedSettings:
 
 @dataclass(frozen=True)
 class InductionSettings:
-    method: Method = "bootstrap"
+    method: str = "bootstrap"
     precision: float = 0.9
     """bootstrap: the share of the accepted pairs that should be right."""
     use_names: bool = True
@@ -33,5 +31,7 @@ class InductionSettings:
     """linear: without a δ, how many pairs to induce. By default, half the size of the smaller graph."""
 
     def __post_init__(self) -> None:
+        if self.method not in METHOD_NAMES:
+            raise ValueError(f"method must be {' or '.join(map(repr, METHOD_NAMES))}, not {self.method!r}")
         require_positive(self, "precision", "pair_distance", "pairs")
         require_share(self, "precision")

@@ -1,1 +1,1 @@
-"""Private. Bootstrapped induction, the default method."""
+"""Bootstrapped induction, the default method. docs/bootstrap.md has its formulas."""

@@ -13,8 +13,8 @@ from .candidates import Candidates, gather, pair_ends
 from .dictionaries import Direction
 from .judge import Judge
 from .known import Known
-from .memory import Start
 from .scorer import Scorer
+from .warm_start import RemappedStart
 
 _MOST_ROUNDS = 20
 _REFITS = 2
@@ -63,7 +63,9 @@ def bootstrap(ways: Sequence[Direction], known: Known, step: Step, map: Map) -> 
         del judge  # Its features are the largest arrays, and the next round's would stand beside them.
 
 
-def bootstrap_from(start: Start, ways: Sequence[Direction], known: Known, step: Step, map: Map) -> Round:
+def bootstrap_from(
+    start: RemappedStart, ways: Sequence[Direction], known: Known, step: Step, map: Map
+) -> Round:
     """Go on from an earlier induction, with its scorer. Only changed and unsure entities search again."""
     scorer, heard, number = Scorer(start.memory.weights), start.beliefs, 0
     while True:

@@ -29,12 +29,12 @@ def _best_of_block(left: Vectors, right: Vectors, count: int, rows: slice) -> ND
 def _keep_best(products: Vectors, first: int, indices: NDArray[np.int64], scores: Vectors) -> None:
     last = scores.shape[1] - 1
     for row in range(products.shape[0]):
-        least = scores[row, last]
+        threshold = scores[row, last]
         for column in range(products.shape[1]):
-            if products[row, column] > least:
+            if products[row, column] > threshold:
                 place = last
                 while place and scores[row, place - 1] < products[row, column]:
                     scores[row, place], indices[row, place] = scores[row, place - 1], indices[row, place - 1]
                     place -= 1
                 scores[row, place], indices[row, place] = products[row, column], first + column
-                least = scores[row, last]
+                threshold = scores[row, last]

@@ -12,11 +12,10 @@ from ...core.pairs import Seed
 from ...glossary.decisions import ReviewedPairs
 from ...graph.predicates import relations_named
 from ...graph.settings import EmbeddingSettings
-from ...induction.bootstrap.memory import MEMORY_PARTS, Memory, recall
-from ...induction.bootstrap.method import Clues, induce_bootstrap
-from ...induction.linear.method import induce_linear
+from ...induction.interface import Embeddings, InductionInputs, Method, Supervision
+from ...induction.methods import method_named
 from ...induction.outcome import Outcome
-from ...induction.seeds import merge_seeds, mine_seeds, read_seeds, stated_pairs
+from ...induction.seeds import gather_seeds, mine_seeds, number_pairs, read_seeds
 from ...induction.settings import InductionSettings
 from ...store import runs, tables
 from ...store.evidence import mentioned_entities, read_translations
@@ -29,15 +28,12 @@ from ..ingest.snapshots import stored_graphs
 from ..runtime.workspace import Workspace
 from .embedding import Embedded, embed_graphs
 
-_MEMORY = "bootstrap"
-
 
 @dataclass(frozen=True)
 class Found:
     seeds: Sequence[Seed]
     outcome: Outcome
     embedded: Embedded | None
-    memory: Memory | None
 
 
 def make_run(
@@ -48,10 +44,16 @@ def make_run(
     earlier: Run | None,
 ) -> Run:
     """Induce, if possible from where an `earlier` run ended, and make the result current."""
-    warm = earlier is not None and step_fingerprint(workspace.store, _MEMORY) == str(earlier.id)
-    memory = find_warm_start(workspace.store, _MEMORY, Memory, *MEMORY_PARTS) if warm else None
-    found = find_pairs(workspace, settings, workspace.config.embedding, decided, memory)
+    warm_start = _warm_start(workspace, method_named(settings.method), earlier)
+    found = find_pairs(workspace, settings, workspace.config.embedding, decided, warm_start)
     return _store_run(workspace, settings, found, origin)
+
+
+def _warm_start(workspace: Workspace, method: Method, earlier: Run | None) -> object | None:
+    """Return the warm start that the method last stored, if the `earlier` run left it."""
+    if earlier is None or step_fingerprint(workspace.store, method.name) != str(earlier.id):
+        return None
+    return find_warm_start(workspace.store, method.name, *method.warm_start_types())
 
 
 def find_pairs(
@@ -59,32 +61,25 @@ def find_pairs(
     settings: InductionSettings,
     embedding: EmbeddingSettings,
     decided: ReviewedPairs,
-    memory: Memory | None = None,
+    warm_start: object | None = None,
 ) -> Found:
     """Induce from the prepared inputs, and store no run."""
-    store, graphs = workspace.store, stored_graphs(workspace)
-    seeds = _gather_seeds(workspace, graphs, decided)
-    embedded = embed_graphs(workspace, graphs, embedding) if settings.method == "linear" else None
-    start = recall(memory, graphs, seeds) if memory and not embedded else None
-    parallel, memory = workspace.light_map if start else workspace.map, None
+    method = method_named(settings.method)
+    graphs = stored_graphs(workspace)
+    supervision = _gather_supervision(workspace, graphs, settings, decided)
+    embedded = embed_graphs(workspace, graphs, embedding) if method.needs_embeddings else None
+    inputs = InductionInputs(graphs, supervision, embedded and _embeddings(workspace, graphs, embedded))
+    start = method.remap(warm_start, inputs) if warm_start else None
+    parallel = workspace.light_map if start else workspace.map
     with workspace.progress.step(
-        f"Induce pairs ({settings.method}{', from the last run' * bool(start)})"
+        f"Induce pairs ({method.name}{', from the last run' if start else ''})"
     ) as step:
-        if embedded:
-            source, target = (_in_corpus(workspace, graph) for graph in graphs)
-            outcome = induce_linear(graphs, embedded.vectors, seeds, (source, target), settings, parallel)
-        else:
-            rejected = _numbered(graphs, sorted(decided.rejected))
-            source, target = (relations_named(graph, settings.alias_relations) for graph in graphs)
-            clues = Clues(
-                seeds, rejected, read_translations(store, tables.word_translations), (source, target)
-            )
-            outcome, memory = induce_bootstrap(graphs, clues, settings, step, parallel, start)
+        outcome = method.induce(inputs, settings, step, parallel, start)
         step.count("pairs accepted", sum(pair.accepted for pair in outcome.pairs))
         step.count("left for review", sum(not pair.accepted for pair in outcome.pairs))
     for warning in outcome.warnings:
         workspace.progress.warn(warning)
-    return Found(seeds, outcome, embedded, memory)
+    return Found(supervision.seeds, outcome, embedded)
 
 
 def _store_run(workspace: Workspace, settings: InductionSettings, found: Found, origin: Provenance) -> Run:
@@ -98,9 +93,9 @@ def _store_run(workspace: Workspace, settings: InductionSettings, found: Found, 
         _store_outcome(workspace, run, graphs, found.outcome)
         if found.embedded:
             attach_spaces(store, run.id, "graph", workspace.languages, found.embedded.spaces)
-        if found.memory:
-            keep_warm_start(store, _MEMORY, found.memory)
-            record_step(store, _MEMORY, str(run.id), {})
+        if found.outcome.warm_start:
+            keep_warm_start(store, settings.method, found.outcome.warm_start)
+            record_step(store, settings.method, str(run.id), {})
     return run
 
 
@@ -115,21 +110,32 @@ def _store_outcome(workspace: Workspace, run: Run, graphs: Sequence[Graph], outc
     attach_spaces(store, run.id, "shared", workspace.languages, spaces)
 
 
-def _gather_seeds(workspace: Workspace, graphs: Sequence[Graph], decided: ReviewedPairs) -> list[Seed]:
+def _gather_supervision(
+    workspace: Workspace, graphs: Sequence[Graph], settings: InductionSettings, decided: ReviewedPairs
+) -> Supervision:
+    approved = number_pairs(graphs, [(pair.source_id, pair.target_id) for pair in decided.approved])
+    rejected = number_pairs(graphs, sorted(decided.rejected))
+    seeds = _gather_seeds(workspace, graphs, approved, rejected)
+    words = read_translations(workspace.store, tables.word_translations)
+    source, target = (relations_named(graph, settings.alias_relations) for graph in graphs)
+    return Supervision(seeds, rejected, words, (source, target))
+
+
+def _gather_seeds(
+    workspace: Workspace,
+    graphs: Sequence[Graph],
+    approved: Sequence[tuple[int, int]],
+    rejected: Sequence[tuple[int, int]],
+) -> list[Seed]:
     config, names = workspace.config.seeds, workspace.names
     with workspace.progress.step("Gather seeds") as step:
-        approved = _numbered(graphs, [(pair.source_id, pair.target_id) for pair in decided.approved])
         given = (
             read_seeds(workspace.paths([config.file])[0], config.encoding, names, step) if config.file else []
         )
         mined = mine_seeds(
             read_translations(workspace.store, tables.name_translations), names, config.least_probability
         )
-        merged = merge_seeds(
-            [Seed(*pair, 1.0, "review") for pair in approved], stated_pairs(*graphs), given, mined
-        )
-        rejected = set(_numbered(graphs, sorted(decided.rejected)))
-        seeds = [seed for seed in merged if (seed.source, seed.target) not in rejected]
+        seeds = gather_seeds(graphs, given, mined, approved, rejected)
         skipped = ", ".join(f"{count:,} {what}" for what, count in step.counts.items())
         for seed in seeds:
             step.count(f"from {seed.origin}")
@@ -148,9 +154,9 @@ def _gather_seeds(workspace: Workspace, graphs: Sequence[Graph], decided: Review
     return seeds
 
 
-def _numbered(graphs: Sequence[Graph], ids: Sequence[tuple[str, str]]) -> list[tuple[int, int]]:
-    source, target = (graph.index for graph in graphs)
-    return [(source[s], target[t]) for s, t in ids if s in source and t in target]
+def _embeddings(workspace: Workspace, graphs: Sequence[Graph], embedded: Embedded) -> Embeddings:
+    source, target = (_in_corpus(workspace, graph) for graph in graphs)
+    return Embeddings(embedded.vectors, (source, target))
 
 
 def _in_corpus(workspace: Workspace, graph: Graph) -> np.ndarray:

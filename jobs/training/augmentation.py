@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import product
 
 from ...augmentation.kinds import kind_vectors
-from ...augmentation.pseudo import Transfer, means_the_entity, place, transfer_contexts, usable_contexts
+from ...augmentation.pseudo import Transfer, embed_pairs, means_the_entity, transfer_contexts, usable_contexts
 from ...core.evidence import Context
 from ...core.fingerprints import fingerprint
 from ...core.pairs import Pair, PseudoPair
@@ -76,11 +76,11 @@ def plan_transfer(workspace: Workspace, method: str, pairs: Sequence[Pair], embe
     taught, contexts = (_as_published if linear else _from_the_glossary)(workspace, pairs)
     kinds = None if linear else [kind_vectors(graph) for graph in graphs]
     return Transfer(
-        borrowers=place(
+        new_pairs=embed_pairs(
             [(item.source_id, item.target_id) for item in taught], graphs, embedded.vectors, kinds
         ),
         names=[(item.source, item.target) for item in taught],
-        lenders=place(list(contexts), graphs, embedded.vectors, kinds),
+        template_seeds=embed_pairs(list(contexts), graphs, embedded.vectors, kinds),
         contexts=list(contexts.values()),
         conventions=conventions(workspace),
     )

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from exonym.augmentation.kinds import kind_vectors
 from exonym.augmentation.pseudo import (
-    Placed,
+    EmbeddedPairs,
     Transfer,
     means_the_entity,
     substitute,
@@ -31,7 +31,9 @@ def context(number, source, target):
 def transferred(kinds=None, **settings):
     def placed(ids, places, kinds):
         vectors = np.array(places, np.float32)[:, None]
-        return Placed([(key, key.upper()) for key in ids], (vectors, vectors), kinds and np.array(kinds))
+        return EmbeddedPairs(
+            [(key, key.upper()) for key in ids], (vectors, vectors), kinds and np.array(kinds)
+        )
 
     kyoto = [context(1, "Go to [Kyoto].", "[京都]へ行く。"), context(2, "[Kyoto] City", "[京都]市")]
     transfer = Transfer(

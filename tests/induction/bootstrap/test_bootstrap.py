@@ -15,10 +15,11 @@ from exonym.induction.bootstrap import kernels
 from exonym.induction.bootstrap.acceptance import how_many
 from exonym.induction.bootstrap.beliefs import Beliefs, match
 from exonym.induction.bootstrap.dictionaries import learn_dictionary
-from exonym.induction.bootstrap.memory import MEMORY_PARTS, Memory, recall
-from exonym.induction.bootstrap.method import Clues, directions, induce_bootstrap
+from exonym.induction.bootstrap.pipeline import directions, induce_bootstrap
 from exonym.induction.bootstrap.values import value_items
 from exonym.induction.bootstrap.views import profile_graphs
+from exonym.induction.bootstrap.warm_start import WARM_START_TYPES, remap
+from exonym.induction.interface import Supervision
 from exonym.induction.settings import InductionSettings
 from exonym.servers.ray.map import ray_map
 
@@ -60,8 +61,8 @@ def seeded(graphs, pairs, origin="file"):
     return [Seed(graphs[0].index[s], graphs[1].index[t], 1.0, origin) for s, t in pairs]
 
 
-def induce(graphs, clues, parallel=map, **settings):
-    return induce_bootstrap(graphs, clues, InductionSettings(**settings), Step(""), parallel)[0]
+def induce(graphs, supervision, parallel=map, **settings):
+    return induce_bootstrap(graphs, supervision, InductionSettings(**settings), Step(""), parallel)
 
 
 def accepted(outcome):
@@ -70,7 +71,9 @@ def accepted(outcome):
 
 def score(graphs, seeds=150, **settings):
     gold = links(graphs)
-    found = accepted(induce(graphs, Clues(seeded(graphs, gold[:seeds])), **settings)) - set(gold[:seeds])
+    found = accepted(induce(graphs, Supervision(seeded(graphs, gold[:seeds])), **settings)) - set(
+        gold[:seeds]
+    )
     right = len(found & set(gold))
     return right / max(len(found), 1), right / (len(gold) - seeds)
 
@@ -108,7 +111,7 @@ def test_wrong_seeds_are_overruled_but_reviews_are_not():
     wrong = [(gold[n][0], gold[n + 1][1]) for n in range(200, 260, 2)]
     seeds = seeded(graphs, gold[:200] + wrong[1:]) + seeded(graphs, wrong[:1], "review")
     refused = [(seed.source, seed.target) for seed in seeded(graphs, gold[300:301])]
-    outcome = induce(graphs, Clues(seeds, refused))
+    outcome = induce(graphs, Supervision(seeds, refused))
     assert accepted(outcome) & set(wrong) == {wrong[0]}
     assert accepted(outcome) >= set(gold[:190]) | set(gold[202:260])
     assert gold[300] not in accepted(outcome)
@@ -117,8 +120,8 @@ def test_wrong_seeds_are_overruled_but_reviews_are_not():
 
 def test_ray_gives_the_same_pairs(ray_started):
     graphs = twins(size=400, names=True, dates=True)
-    clues = Clues(seeded(graphs, links(graphs)[:40]))
-    assert accepted(induce(graphs, clues, ray_map)) == accepted(induce(graphs, clues))
+    supervision = Supervision(seeded(graphs, links(graphs)[:40]))
+    assert accepted(induce(graphs, supervision, ray_map)) == accepted(induce(graphs, supervision))
 
 
 def test_an_alias_gets_its_entitys_partner_and_a_tiny_graph_admits_it_cannot_estimate():
@@ -132,7 +135,7 @@ def test_an_alias_gets_its_entitys_partner_and_a_tiny_graph_admits_it_cannot_est
         graph("en", ("aspirin", "treats", "headache"), ("aspirin", "maker", "Bayer")),
     ]
     seeds = seeded(graphs, [("阿司匹林", "aspirin"), ("头痛", "headache")])
-    outcome = induce(graphs, Clues(seeds, alias_relations=([graphs[0].relations.index("alias")], [])))
+    outcome = induce(graphs, Supervision(seeds, alias_relations=([graphs[0].relations.index("alias")], [])))
     assert {(p.target, p.origin) for p in outcome.pairs if p.source == "乙酰水杨酸"} == {("aspirin", "alias")}
     assert outcome.summary["precision_estimated"] is None
     assert "too little evidence" in outcome.warnings[0]
@@ -163,15 +166,15 @@ def test_a_warm_start_pairs_new_entities_as_a_cold_one_would_until_too_much_has_
 
     def start_from(missing):
         earlier = [without(graph, {end for link in missing for end in link}) for graph in graphs]
-        _, memory = induce_bootstrap(earlier, Clues(seeded(earlier, seeds)), settings, Step(""))
+        memory = induce(earlier, Supervision(seeded(earlier, seeds))).warm_start
         write_bundle(file := io.BytesIO(), memory)
         file.seek(0)
-        return recall(read_bundle(file, Memory, *MEMORY_PARTS), graphs, seeded(graphs, seeds))
+        return remap(read_bundle(file, *WARM_START_TYPES), graphs, supervision)
 
-    clues = Clues(seeded(graphs, seeds))
+    supervision = Supervision(seeded(graphs, seeds))
     warm, cold = (
-        induce_bootstrap(graphs, clues, settings, Step(""), map, start_from(new))[0],
-        induce(graphs, clues),
+        induce_bootstrap(graphs, supervision, settings, Step(""), map, start_from(new)),
+        induce(graphs, supervision),
     )
     found = [{(p.source_id, p.target_id) for p in outcome.pairs if p.accepted} for outcome in (warm, cold)]
     assert len(found[0] & set(new)) >= len(found[1] & set(new)) - 1 > 10

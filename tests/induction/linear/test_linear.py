@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from exonym.core.errors import ExonymError
 from exonym.core.graphs import Entity, Graph
 from exonym.core.pairs import Seed
-from exonym.induction.linear.method import fit_mapping, induce_linear
+from exonym.induction.linear.mapping import fit_mapping, induce_linear
 from exonym.induction.linear.nearest import best_products
 from exonym.induction.linear.search import pairs_within
 from exonym.induction.settings import InductionSettings

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...core.fingerprints import short_hashes
 from ...core.graphs import Graph
-from ...core.pairs import Seed
+from ..interface import Supervision
 from .bags import Floats, Ints, View
 from .beliefs import Beliefs
 from .candidates import Keys, pair_ends, pair_keys
@@ -20,8 +21,10 @@ _MOST_DRIFT = 0.1
 
 
 @dataclass(frozen=True)
-class Census:
+class EntityDigest:
     """One graph's entities, in enough detail to see which have changed."""
+
+    FORMER_NAMES: ClassVar = {"Census": "EntityDigest"}
 
     ids: Sequence[str]
     degrees: Ints
@@ -29,14 +32,16 @@ class Census:
     """(entities,) a hash of each one's names and literals."""
 
     @classmethod
-    def of(cls, graph: Graph) -> "Census":
+    def of(cls, graph: Graph) -> "EntityDigest":
         details = short_hashes(repr((e.name, e.qualifier, e.aliases, e.literals)) for e in graph.entities)
         return cls(list(graph.index), np.array([e.degree for e in graph.entities], np.int32), details)
 
 
 @dataclass(frozen=True)
-class Memory:
-    censuses: Sequence[Census]
+class WarmStart:
+    FORMER_NAMES: ClassVar = {"Memory": "WarmStart"}
+
+    censuses: Sequence[EntityDigest]
     spellings: Sequence[Spellings]
     seeds: Keys
     candidates: Keys
@@ -50,15 +55,15 @@ class Memory:
     """The shares of the inputs that have changed since the scorer was trained, added up."""
 
 
-MEMORY_PARTS = (Census, Spellings, View, Beliefs)
+WARM_START_TYPES = (WarmStart, EntityDigest, Spellings, View, Beliefs)
 
 
 @dataclass(frozen=True)
-class Start:
+class RemappedStart:
     """A memory, in the numbering of the present graphs."""
 
-    memory: Memory
-    censuses: Sequence[Census]
+    memory: WarmStart
+    censuses: Sequence[EntityDigest]
     same_as: Sequence[Ints]
     """For each side, each entity's earlier number, or -1 if it is new or has other names or literals."""
     changed: Sequence[NDArray[np.bool_]]
@@ -68,9 +73,9 @@ class Start:
     drift: float
 
 
-def recall(memory: Memory, graphs: Sequence[Graph], seeds: Sequence[Seed]) -> Start | None:
+def remap(memory: WarmStart, graphs: Sequence[Graph], supervision: Supervision) -> RemappedStart | None:
     """Return where to start, or None if so much has changed that starting afresh is safer."""
-    censuses = [Census.of(graph) for graph in graphs]
+    censuses = [EntityDigest.of(graph) for graph in graphs]
     numbers, same_as, changed, shares = [], [], [], []
     for graph, then, now in zip(graphs, memory.censuses, censuses, strict=True):
         numbers.append(number := np.array([graph.index.get(key, -1) for key in then.ids], np.int32))
@@ -90,7 +95,7 @@ def recall(memory: Memory, graphs: Sequence[Graph], seeds: Sequence[Seed]) -> St
         return pair_keys(source[present], target[present]), present
 
     old = memory.beliefs
-    other_seeds = np.setxor1d(renumbered(*pair_ends(memory.seeds))[0], Known.of(seeds, ()).seeds)
+    other_seeds = np.setxor1d(renumbered(*pair_ends(memory.seeds))[0], Known.of(supervision.seeds, ()).seeds)
     drift = memory.drift + float(max(*shares, len(other_seeds) / (old.probability.sum() + 1)))
     if drift > _MOST_DRIFT:
         return None
@@ -98,4 +103,6 @@ def recall(memory: Memory, graphs: Sequence[Graph], seeds: Sequence[Seed]) -> St
     shape = len(graphs[0]), len(graphs[1])
     beliefs = Beliefs(shape, *pair_ends(believed), old.probability[kept], old.unaided[kept])
     candidates, kept = renumbered(*pair_ends(memory.candidates))
-    return Start(memory, censuses, same_as, changed, candidates, memory.log_odds[kept], beliefs, drift)
+    return RemappedStart(
+        memory, censuses, same_as, changed, candidates, memory.log_odds[kept], beliefs, drift
+    )

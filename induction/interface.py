@@ -1,0 +1,81 @@
+"""What every method of induction takes and offers. Nothing heavy is imported, as the settings need it."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from ..core.evidence import Translation
+    from ..core.graphs import Graph
+    from ..core.pairs import Seed
+    from ..core.parallel import Map
+    from ..core.progress import Step
+    from .outcome import Outcome
+    from .settings import InductionSettings
+
+
+@dataclass(frozen=True)
+class Supervision:
+    """What is known about the two graphs before induction."""
+
+    seeds: Sequence[Seed]
+    rejected: Sequence[tuple[int, int]] = ()
+    """The numbers of the source and the target entity of each pair that a review has ruled out."""
+    word_translations: Sequence[Translation] = ()
+    """The word pairs of the corpus."""
+    alias_relations: tuple[Sequence[int], Sequence[int]] = ((), ())
+    """The numbers of the alias relations in the source graph and in the target graph."""
+
+
+@dataclass(frozen=True)
+class Embeddings:
+    """Each graph embedded on its own. Each field holds the source's array and the target's."""
+
+    vectors: tuple[NDArray[np.floating], NDArray[np.floating]]
+    """(entities, dimension)"""
+    in_corpus: tuple[NDArray[np.bool_], NDArray[np.bool_]]
+    """(entities,) whether the corpus mentions the entity."""
+
+
+@dataclass(frozen=True)
+class InductionInputs:
+    graphs: Sequence[Graph]
+    """The source graph and the target graph."""
+    supervision: Supervision
+    embeddings: Embeddings | None = None
+    """Given if the method `needs_embeddings`."""
+
+
+class Method(ABC):
+    """A way to induce pairs. Subclasses import their implementation only when it is called."""
+
+    name: ClassVar[str]
+    version: ClassVar[int]
+    """Raise it when the same inputs give other results, so that stored runs go stale."""
+    needs_embeddings: ClassVar[bool]
+    aims_at_precision: ClassVar[bool]
+    """Whether it follows the setting `precision`."""
+    makes_glossary: ClassVar[bool]
+    """Whether its pairs are right often enough to be written into translations."""
+    score: ClassVar[Literal["confidence", "distance"]]
+    """The field of `Pair` that it fills. A high confidence is good, and so is a low distance."""
+
+    @abstractmethod
+    def induce(
+        self, inputs: InductionInputs, settings: InductionSettings, step: Step, map: Map, start: Any = None
+    ) -> Outcome:
+        """Find the pairs, going on from a `start` that `remap` has returned if there is one."""
+
+    def warm_start_types(self) -> tuple[type, ...]:
+        """Return the class of `Outcome.warm_start` and then those that it holds, or none if it has none."""
+        return ()
+
+    def remap(self, warm_start: Any, inputs: InductionInputs) -> Any:
+        """Lay an earlier `Outcome.warm_start` over these inputs. Return None to start afresh."""
+        return None
