@@ -19,7 +19,7 @@ def step_counts(database: Database, name: str) -> dict[str, int]:
     return rows[0].counts if rows else {}
 
 
-def record_step(database: Database, name: str, fingerprint: str, counts: Mapping[str, int]) -> None:
+def record_step(database: Database, name: str, fingerprint: str, counts: Mapping[str, int | str]) -> None:
     """Call this in the transaction that stores the step's results."""
     values = {"fingerprint": fingerprint, "counts": counts, "finished_at": func.clock_timestamp()}
     row = insert(steps).values(name=name, **values)

@@ -16,7 +16,6 @@ from sqlalchemy import (
     Integer,
     LargeBinary,
     MetaData,
-    Numeric,
     Table,
     Text,
     func,
@@ -42,13 +41,16 @@ def _now(name: str) -> Column[Any]:
     return Column(name, DateTime(timezone=True), nullable=False, server_default=func.now())
 
 
+def _version() -> Column[Any]:
+    return Column("version", Integer, nullable=False, server_default="1")
+
+
 project = Table(
     "project",
     metadata,
     _key("id", Text),
     _now("created_at"),
-    *(Column(name, Text) for name in ("stamp", "next_stamp")),
-    *(Column(name, Numeric, nullable=False, server_default="0") for name in ("quiet_from", "quiet_to")),
+    *(Column(name, Text) for name in ("stamp", "next_stamp", "read_at", "confirmed_at")),
 )
 
 steps = Table(
@@ -58,6 +60,7 @@ steps = Table(
     *_required(Text, "fingerprint"),
     *_required(JSONB, "counts"),
     _now("finished_at"),
+    _version(),
 )
 
 # A copy of the names in Neo4j, so that the commands that only read need not start it.
@@ -123,6 +126,7 @@ runs = Table(
     *_required(Text, "method", "files", "inputs", "request"),
     *_required(JSONB, "settings", "summary"),
     *_required(Boolean, "is_current"),
+    _version(),
     _now("created_at"),
     Column("sizes", JSONB, nullable=False, server_default="{}"),
 )

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import base64
-import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -60,11 +58,17 @@ class GraphDatabase:
             yield transaction
             transaction.run(_PROJECT + "SET p.stamp = $stamp", project=self.project, stamp=stamp)
 
-    def position(self) -> int:
-        """Return a number that each committed write raises by one, and that no other database has."""
+    def version(self) -> str:
+        """Return the server's bookmark: an opaque token that every committed write changes.
+
+        Versions can only be compared for equality. Later reads see at least the version returned.
+        """
         with self.driver.session() as session:
             session.run(_PROJECT + "RETURN 1", project=self.project).consume()
-            return log_position("".join(session.last_bookmarks().raw_values))
+            bookmarks = session.last_bookmarks()
+            # A session's next query waits until all that its bookmark covers can be read.
+            session.run(_PROJECT + "RETURN 1", project=self.project).consume()
+        return " ".join(sorted(bookmarks.raw_values))
 
     def stream(self, query: LiteralString, **parameters: Any) -> Iterator[Record]:
         with self.driver.session(fetch_size=_BATCH) as session:
@@ -93,15 +97,3 @@ class GraphDatabase:
         """Run a query on each `row`, a transaction a batch."""
         for batch in batched(rows, _BATCH):
             self.run("UNWIND $rows AS row " + query, rows=batch, **parameters)
-
-
-def log_position(bookmark: str) -> int:
-    """Read the database's UUID and the last transaction from a bookmark, which packs them as Bolt does.
-
-    That form is not documented. Any other gives a random number, so that the graphs count as changed.
-    """
-    packed = base64.b64decode(bookmark[3:]) if bookmark.startswith("FB:kcwQ") else b""
-    if len(packed) not in (21, 23, 25, 29):
-        return secrets.randbits(192)
-    database, transaction = packed[3:19], packed[20:-1] or packed[19:20]
-    return int.from_bytes(database) << 64 | int.from_bytes(transaction)

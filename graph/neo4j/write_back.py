@@ -25,7 +25,7 @@ _ADD = (
 
 
 @dataclass(frozen=True)
-class Arrears:
+class PendingWrites:
     """What Neo4j lacks: queries, each with the rows to run it on."""
 
     work: Sequence[tuple[LiteralString, Rows]]
@@ -34,15 +34,15 @@ class Arrears:
     def __bool__(self) -> bool:
         return any(rows for _, rows in self.work)
 
-    def settle(self, transaction: Transaction) -> None:
+    def apply(self, transaction: Transaction) -> None:
         for query, rows in self.work:
             for batch in batched(rows, 10_000):
                 transaction.run("UNWIND $rows AS row " + query, dict(self.parameters), rows=batch).consume()
 
 
-def find_arrears(
+def find_pending_writes(
     database: GraphDatabase, mentioned: Mapping[str, Collection[str]], run: int, pairs: Iterable[Pair]
-) -> Arrears:
+) -> PendingWrites:
     """Compare Neo4j with these pairs, and with the K+D entities of the source and the target language."""
     source, target = mentioned
     wanted = {(p.source_id, p.target_id): _properties(p, run) for p in pairs if p.source_id and p.target_id}
@@ -59,7 +59,7 @@ def find_arrears(
         (_ADD, [{"source": s, "target": t, "properties": shown} for (s, t), shown in wanted.items()]),
         *((_MARK, _marks(database, graph, ids)) for graph, ids in mentioned.items()),
     ]
-    return Arrears(work, {"project": database.project, "source": source, "target": target})
+    return PendingWrites(work, {"project": database.project, "source": source, "target": target})
 
 
 def _properties(pair: Pair, run: int) -> dict[str, Any]:

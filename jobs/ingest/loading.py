@@ -12,10 +12,10 @@ from ...graph.neo4j.loading import asserting_files, load_file, loaded_files, loa
 from ...graph.neo4j.user_nodes import SOURCE_NAME, read_user_nodes
 from ...store.sentences import Split, count_sentences, hold_out, read_sentences, replace_sentences
 from ...store.steps import record_step, step_counts, step_fingerprint
-from ..runtime.identity import still_holds
+from ..runtime.identity import confirm_unedited, graph_version, unedited_since
 from ..runtime.workspace import Workspace
 from .graph_files import GraphReader
-from .snapshots import take_snapshots
+from .snapshots import snapshots_are_current, take_snapshots
 
 Sizes = Mapping[str, int]
 Guard = Callable[[Sizes, Sizes], None]
@@ -39,12 +39,15 @@ def load(workspace: Workspace, guard: Guard | None = None) -> None:
         for file, digest in loaded_files(database, language).items()
     }
     sources = fingerprint(sorted(wanted.items()), workspace.user_nodes, workspace.languages)
-    if still_holds(store, database, _READ, sources):
+    if step_fingerprint(store, _READ) == sources and unedited_since(
+        store, database, _version_read(workspace)
+    ):
         load_corpus(workspace)
         workspace.progress.skip("Load the graphs")
         return
 
-    position, reader = database.position(), GraphReader(workspace)
+    position = graph_version(database)
+    reader = GraphReader(workspace)
     read = {(language, SOURCE_NAME): _read_nodes(workspace, language) for language in workspace.user_nodes}
     wanted |= {
         key: fingerprint(contents.fingerprint(), workspace.graph_reading) for key, contents in read.items()
@@ -64,9 +67,29 @@ def load(workspace: Workspace, guard: Guard | None = None) -> None:
         with workspace.progress.step(f"Unload {_short(workspace, key)}") as step:
             unload_file(database, *key, settings, step)
     if not workspace.user_nodes:  # An edit to those since they were read must not pass for part of the load.
-        position = database.position()
+        position = graph_version(database)
     take_snapshots(workspace)
     record_step(store, _READ, sources, {"position": position})
+
+
+def confirm_graphs(workspace: Workspace) -> None:
+    """Read the graphs once more after a write-back, so that the next load can be skipped."""
+    database = workspace.graph_database
+
+    def reads_the_same() -> bool:
+        for language, nodes in workspace.user_nodes.items():
+            contents = read_user_nodes(database, nodes, workspace.config.graphs, Step(""))
+            digest = fingerprint(contents.fingerprint(), workspace.graph_reading)
+            if loaded_files(database, language).get(SOURCE_NAME) != digest:
+                return False
+        loads_finished = all(all(loaded_files(database, code).values()) for code in workspace.languages)
+        return loads_finished and snapshots_are_current(workspace)
+
+    confirm_unedited(workspace.store, database, _version_read(workspace), reads_the_same)
+
+
+def _version_read(workspace: Workspace) -> str:
+    return str(step_counts(workspace.store, _READ).get("position"))
 
 
 def _sizes(

@@ -6,6 +6,7 @@ from functools import partial
 from ...core.fingerprints import fingerprint
 from ...core.graphs import Graph, PackedGraph
 from ...core.parallel import thread_map
+from ...core.progress import Step
 from ...corpus.names import index_names
 from ...graph.neo4j.snapshots import read_snapshot
 from ...store.entities import replace_entities
@@ -32,6 +33,13 @@ def take_snapshots(workspace: Workspace) -> None:
                     record_step(store, f"{language} names", graph.names_fingerprint, {})
             record_step(store, "graphs", fingerprint([graph.fingerprint for graph in graphs]), step.counts)
         _use(workspace, graphs)
+
+
+def snapshots_are_current(workspace: Workspace) -> bool:
+    """Read both graphs from Neo4j, and return whether they equal the last snapshots."""
+    read = partial(read_snapshot, workspace.graph_database, settings=workspace.config.graphs, step=Step(""))
+    found = [graph.fingerprint for graph in thread_map(read, workspace.languages)]
+    return fingerprint(found) == step_fingerprint(workspace.store, "graphs")
 
 
 def stored_graphs(workspace: Workspace) -> Sequence[Graph]:

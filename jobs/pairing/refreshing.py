@@ -8,8 +8,8 @@ from typing import Any
 from ...core.errors import ExonymError
 from ...core.fingerprints import fingerprint
 from ...store.runs import Run, current_run, prune_runs
-from ..ingest.loading import Sizes, input_sizes, load
-from ..runtime.identity import write_stamped
+from ..ingest.loading import Sizes, confirm_graphs, input_sizes, load
+from ..runtime.identity import graph_version, write_stamped
 from ..runtime.workspace import Workspace
 from .history import differences
 from .induction import accepted_sizes, analyse_inputs, renew_run, require_graphs
@@ -23,7 +23,7 @@ def refresh(workspace: Workspace) -> dict[str, Any]:
     workspace.lock()
     store, config, changes = workspace.store, workspace.config, Counter[str]()
     old = write_back(workspace)  # After a crash, Neo4j catches up even if this refresh is refused.
-    position = workspace.graph_database.position()
+    position = graph_version(workspace.graph_database)
     # One transaction, so that readers never see new names with old pairs, and a refusal stores nothing.
     with store.transaction():
         before = current_run(store)
@@ -39,8 +39,9 @@ def refresh(workspace: Workspace) -> dict[str, Any]:
         if before and fingerprint(before.settings) == fingerprint(asdict(config.induction)):
             paired = len({pair.source_id for pair in old})
             guard({"pairs": paired}, {"pairs": paired - changes["withdrawn"] - changes["changed"]})
-    if renewed or workspace.graph_database.position() != position:
+    if renewed or graph_version(workspace.graph_database) != position:
         write_back(workspace)
+    confirm_graphs(workspace)
     return {
         "run": run.id,
         "previous_run": before and before.id,

@@ -1,4 +1,4 @@
-"""Keeping the two databases one project.
+"""Checking that the two databases belong together, and whether Neo4j has been edited.
 
 Whenever Exonym writes results to Neo4j, both databases get a new stamp. So a database that is restored
 alone, emptied or swapped is noticed, though the project's id is the same.
@@ -8,15 +8,13 @@ from __future__ import annotations
 
 import secrets
 from collections.abc import Callable
-from dataclasses import replace
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 from ...core.errors import ExonymError
 from ...graph.neo4j.database import GraphDatabase
 from ...store.database import Database
-from ...store.steps import step_counts, step_fingerprint
-from ...store.ties import Tie, read_tie, write_tie
+from ...store.sync_token import read_sync_token, update_sync_token
 
 if TYPE_CHECKING:
     from neo4j import Transaction
@@ -25,11 +23,13 @@ NEO4J_LOCK = "neo4j"
 
 
 def check_identity(store: Database, graphs: GraphDatabase) -> None:
+    """Refuse databases whose stamps differ, and give a new project its first stamp."""
     with store.locked(NEO4J_LOCK):
-        tie, stamp = read_tie(store), graphs.stamp()
-        if stamp != tie.stamp and (stamp is None or stamp != tie.next_stamp):
+        token = read_sync_token(store)
+        stamp = graphs.stamp()
+        if stamp != token.stamp and (stamp is None or stamp != token.next_stamp):
             raise ExonymError(
-                f"The two databases do not belong together: Postgres has {_describe(tie.stamp)}, and Neo4j "
+                f"The two databases do not belong together: Postgres has {_describe(token.stamp)}, and Neo4j "
                 f"has {_describe(stamp)}. One was restored or emptied alone, or a URL is wrong. Restore both "
                 "from one backup, or run `exonym reconcile` to go on with them as they are."
             )
@@ -43,24 +43,38 @@ def write_stamped(
     """Give both databases a new stamp, together with a write that leaves the graphs themselves alone."""
     stamp = f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S} UTC/{secrets.token_hex(8)}"
     with store.locked(NEO4J_LOCK):
-        tie = replace(read_tie(store), stamp=graphs.stamp(), next_stamp=stamp)
-        write_tie(store, tie)
-        before = graphs.position()
+        update_sync_token(store, stamp=graphs.stamp(), next_stamp=stamp)
         with graphs.stamping(stamp) as transaction:
             if write:
                 write(transaction)
-        after = graphs.position()
-        if after != before + 1:  # Someone else wrote meanwhile.
-            before = after
-        write_tie(store, Tie(stamp, None, tie.quiet_from if before == tie.quiet_to else before, after))
+        update_sync_token(store, stamp=stamp, next_stamp=None)
 
 
-def still_holds(store: Database, graphs: GraphDatabase, step: str, digest: str) -> bool:
-    """Whether a step has this fingerprint, and Neo4j has taken only stamped writes since its `position`."""
-    if step_fingerprint(store, step) != digest:
-        return False
-    tie, position, now = read_tie(store), step_counts(store, step)["position"], graphs.position()
-    return position == now or tie.quiet_from <= position <= tie.quiet_to == now
+def graph_version(database: GraphDatabase) -> str:
+    """Return an opaque token for Neo4j's present state. Take it before reading what it is to stand for."""
+    return database.version()
+
+
+def unedited_since(store: Database, database: GraphDatabase, version: str) -> bool:
+    """Whether the graphs are known to be as they were at `version`. False for any unknown value."""
+    now = graph_version(database)
+    token = read_sync_token(store)
+    return version == now or (version, now) == (token.read_at, token.confirmed_at)
+
+
+def confirm_unedited(
+    store: Database, database: GraphDatabase, version: str, reads_the_same: Callable[[], bool]
+) -> None:
+    """Let `version` outlast a write-back, if Neo4j still holds what was read at that version.
+
+    Versions cannot show that a write-back was the only write, since another client may have committed just
+    before it. So `reads_the_same` reads again and compares. Without this call, the next load does so.
+    """
+    if unedited_since(store, database, version):
+        return
+    now = graph_version(database)
+    if reads_the_same():
+        update_sync_token(store, read_at=version, confirmed_at=now)
 
 
 def _describe(stamp: str | None) -> str:

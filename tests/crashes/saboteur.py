@@ -17,7 +17,7 @@ import psutil
 from exonym.cli.main import main
 from exonym.cli.progress import TerminalProgress
 from exonym.graph.neo4j.database import GraphDatabase
-from exonym.graph.neo4j.write_back import Arrears
+from exonym.graph.neo4j.write_back import PendingWrites
 from exonym.store.database import Database
 
 victim, notes, arguments = sys.argv[1], Path(sys.argv[2]), sys.argv[3:]
@@ -65,7 +65,7 @@ def step(self, title, total=None, shown=TerminalProgress.step):
 
 signal.signal(signal.SIGINT, signal.default_int_handler)  # A job in the background inherits none.
 TerminalProgress.step = step
-Database.copy, GraphDatabase.for_each, Arrears.settle = map(
-    after, (Database.copy, GraphDatabase.for_each, Arrears.settle)
+Database.copy, GraphDatabase.for_each, PendingWrites.apply = map(
+    after, (Database.copy, GraphDatabase.for_each, PendingWrites.apply)
 )
 sys.exit(main(arguments))

@@ -4,7 +4,7 @@ import pytest
 
 from exonym.core.progress import Step
 from exonym.graph.files.contents import Contents
-from exonym.graph.neo4j.database import GraphDatabase, log_position
+from exonym.graph.neo4j.database import GraphDatabase
 from exonym.graph.neo4j.loading import load_file, loaded_files, unload_file
 from exonym.graph.neo4j.snapshots import read_snapshot
 from exonym.graph.settings import GraphSettings
@@ -81,10 +81,9 @@ def test_an_interrupted_load_run_again_holds_every_triple_once(database):
     assert count == len(edges)
 
 
-def test_the_position_counts_writes_and_not_reads(database):
-    start = database.position()
+def test_the_version_changes_with_writes_and_not_with_reads(database):
+    start = database.version()
     stored(database)
-    assert database.position() == start
+    assert database.version() == start
     database.run("MATCH (p:ExonymProject {id: $project}) SET p.format = 0")
-    assert database.position() == start + 1
-    assert log_position("some other form") != log_position("some other form")
+    assert database.version() != start

@@ -6,6 +6,7 @@ from sqlalchemy import text as sql
 
 from exonym import ExonymError, Project
 from exonym.formats.lines import read_lines, write_lines
+from exonym.graph.neo4j.write_back import PendingWrites
 from exonym.jobs.config.file import read_config
 from exonym.jobs.pairing import refreshing, results, write_back
 from exonym.jobs.review import lookup
@@ -68,6 +69,20 @@ def test_files_cypher_and_the_corpus_are_each_noticed(project, tmp_path, recorde
         ("withdrawn", "Milan", ["Mailand"]),
         ("withdrawn", "Turin", ["Turin"]),
     ]
+
+
+def test_an_edit_that_races_with_the_write_back_is_noticed(project, tmp_path, services, monkeypatch):
+    def apply_and_edit(pending, transaction, apply=PendingWrites.apply):
+        apply(pending, transaction)
+        edit = "CREATE (:ExonymEntity {project: $id, graph: 'en', id: 'Turin', name: 'Turin'})"
+        services.neo4j().execute_query(edit, id=read_config(tmp_path).id)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(PendingWrites, "apply", apply_and_edit)
+        project.refresh()
+    assert project.status()["graphs"]["en entities"] == 11
+    project.refresh()
+    assert project.status()["graphs"]["en entities"] == 12
 
 
 def test_refresh_follows_the_file_and_not_a_trial(project):
