@@ -8,10 +8,10 @@ from sys import intern
 from ...core.errors import ExonymError
 from ...core.fingerprints import fingerprint
 from ...core.graphs import SAME_AS, Entity, split_qualifier
+from ...core.identifiers import predicate_rank
 from ...core.languages import Closeness, can_name, closeness
 from ...core.limits import MAX_NAME_LENGTH
 from ...core.progress import Step
-from ..predicates import predicate_rank
 from ..settings import GraphSettings
 from .names import titles_from_ids
 from .selection import about, with_chosen_predicates

@@ -5,24 +5,12 @@ from collections import Counter
 from collections.abc import Iterable
 from urllib.parse import unquote
 
-_IRI = re.compile(r"[a-z][a-z0-9+.-]*://|urn:", re.IGNORECASE)
-# After these folders a slash is part of the title, as in AC/DC.
-_TITLE = re.compile(r"[^/]*//[^/]+/(?:[^/]+/)*?(?:resource|wiki)/")
+from ...core.identifiers import split_id
+
 _CODE = re.compile(r"[A-Za-z0-9_.:/-]*[0-9][A-Za-z0-9_.:/-]*")
 _SERIES = re.compile("[0-9]+$")
 _WORDY = re.compile(r"[A-Za-z]{2,}_[A-Za-z][a-z]+")
 _DIGEST = re.compile(r"(?=.*[0-9])[0-9a-f-]{16,}", re.IGNORECASE)
-
-
-def split_id(identifier: str) -> tuple[str, str]:
-    """Split an id into its namespace and local part. A plain key has no namespace."""
-    if not _IRI.match(identifier):
-        return "", identifier
-    if title := _TITLE.match(identifier):
-        return title[0], identifier[title.end() :]
-    trimmed = identifier.rstrip("/#")
-    cut = max(map(trimmed.rfind, "/#" if "//" in trimmed else ":")) + 1
-    return trimmed[:cut], trimmed[cut:]
 
 
 def titles_from_ids(identifiers: Iterable[str]) -> dict[str, str]:

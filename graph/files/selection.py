@@ -4,11 +4,11 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache
 
 from ...core.graphs import SAME_AS, split_qualifier
+from ...core.identifiers import predicate_rank
 from ...core.languages import can_name
 from ...core.parallel import batched
 from ...core.progress import Step
 from .. import vocabularies as terms
-from ..predicates import predicate_rank
 from ..settings import GraphSettings
 from .names import spelt_title
 from .statements import Statement

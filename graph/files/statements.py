@@ -10,10 +10,10 @@ from pyoxigraph import BlankNode, Literal, NamedNode, Quad
 
 from ...core.errors import ExonymError
 from ...core.graphs import SAME_AS
+from ...core.identifiers import predicate_rank
 from ...core.progress import Step
 from ...formats.lines import file_format
 from ...formats.tables import Layout, read_table
-from ..predicates import predicate_rank
 from ..settings import GraphSettings
 from ..vocabularies import is_address, is_blank
 from .rdf import FORMATS, read_quads

@@ -7,12 +7,12 @@ from typing import Any
 
 from ...core.errors import ExonymError
 from ...core.graphs import Graph
+from ...core.identifiers import predicate_rank
 from ...core.progress import Step
 from ...corpus.mentions import MentionFinder
 from ...corpus.names import NameIndex, index_names
 from ...corpus.parallel import read_pairs
 from ...graph.files.reading import curated_graph
-from ...graph.predicates import predicate_rank
 from ...induction.seeds import read_seeds, stated_pairs
 from ..reporting.test_sets import read_names_set
 from ..runtime.workspace import Workspace

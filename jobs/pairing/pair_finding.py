@@ -8,9 +8,9 @@ import numpy as np
 
 from ...core.errors import ExonymError
 from ...core.graphs import Graph
+from ...core.identifiers import relations_named
 from ...core.pairs import Seed
 from ...glossary.decisions import ReviewedPairs
-from ...graph.predicates import relations_named
 from ...graph.settings import EmbeddingSettings
 from ...induction.interface import Embeddings, InductionInputs, Method, Supervision
 from ...induction.methods import method_named

@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from ...core.errors import ExonymError
+from ...core.identifiers import relations_named
 from ...core.pairs import Paraphrase
 from ...core.progress import Step
 from ...corpus.convention import Convention
 from ...corpus.folding import fold
 from ...corpus.parallel import read_pairs
 from ...corpus.tokens import Tokeniser
-from ...graph.predicates import relations_named
 from ...induction.bootstrap.acceptance import alias_clusters
 from ...servers.ray.session import cpus
 from ...smt.bitext import folded, link_words, read_bitext
