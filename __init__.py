@@ -9,14 +9,16 @@ from typing import TYPE_CHECKING, Any
 from .core.errors import ExonymError
 
 if TYPE_CHECKING:
+    from .glossary.glossary import Glossary
     from .graph.files.reading import read_graph
     from .jobs.project import Project
     from .translation.translator import Translator
 
-__all__ = ["ExonymError", "Project", "Translator", "read_graph"]
+__all__ = ["ExonymError", "Glossary", "Project", "Translator", "read_graph"]
 
 # Imported on first use, so that `exonym --help` is quick and `nmt/` runs where only torch is installed.
 _LAZY = {
+    "Glossary": ".glossary.glossary",
     "Project": ".jobs.project",
     "Translator": ".translation.translator",
     "read_graph": ".graph.files.reading",

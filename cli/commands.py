@@ -4,6 +4,8 @@ import json
 import sys
 import warnings
 from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,9 +13,10 @@ from typing import TYPE_CHECKING, Any
 from ..core.errors import ExonymError
 from . import output
 from .progress import TerminalProgress
-from .streams import ready_lines
+from .streams import ready_lines, write_line
 
 if TYPE_CHECKING:
+    from ..glossary.glossary import Glossary
     from ..jobs.project import Project
     from ..translation.translator import Translator
 
@@ -21,6 +24,9 @@ if TYPE_CHECKING:
 def execute(given: Namespace) -> None:
     if given.command == "translate":
         _translate(given)
+        return
+    if given.command == "link":
+        _link(given)
         return
     if given.command == "schedule":
         for result in _open(given.project).schedule(given.cron):
@@ -112,14 +118,37 @@ def _export(project: "Project", given: Namespace) -> int:
 
 
 def _translate(given: Namespace) -> None:
-    with warnings.catch_warnings(record=True) as caught:
+    with _warnings_shown():
         translator = _translator(given)
+    for result in chain.from_iterable(map(translator.explain, ready_lines(sys.stdin.buffer))):
+        write_line(json.dumps(result, ensure_ascii=False) if given.json else result["translation"])
+
+
+def _link(given: Namespace) -> None:
+    with _warnings_shown():
+        glossary = _glossary(given)
+    for result in glossary.link(chain.from_iterable(ready_lines(sys.stdin.buffer))):
+        write_line(json.dumps(result, ensure_ascii=False))
+
+
+@contextmanager
+def _warnings_shown() -> Iterator[None]:
+    """Show the library's warnings as the command line shows its own."""
+    with warnings.catch_warnings(record=True) as caught:
+        yield
     for warning in caught:
         TerminalProgress().warn(str(warning.message))
-    for result in chain.from_iterable(map(translator.explain, ready_lines(sys.stdin.buffer))):
-        line = json.dumps(result, ensure_ascii=False) if given.json else result["translation"]
-        sys.stdout.buffer.write(f"{line}\n".encode())
-        sys.stdout.buffer.flush()
+
+
+def _glossary(given: Namespace) -> "Glossary":
+    from ..glossary.glossary import Glossary, is_model_glossary
+
+    if given.glossary and (given.languages or is_model_glossary(Path(given.glossary))):
+        return Glossary.read(given.glossary, given.languages)
+    if given.languages:
+        raise ExonymError("With --languages no project is used, so give the terms with --glossary FILE.")
+    glossary = _open(given.project).glossary()
+    return glossary.with_terms(given.glossary) if given.glossary else glossary
 
 
 def _translator(given: Namespace) -> "Translator":

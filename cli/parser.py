@@ -109,6 +109,11 @@ def _reading(command: Command) -> None:
     translate.add_argument(
         "--compute-type", choices=("float32", "int8"), default="float32", help="int8 is faster"
     )
+    link = command("link", "find the glossary's terms in standard input, and print a JSON object a line")
+    link.add_argument("--languages", nargs=2, metavar=("SRC", "TGT"), help="of --glossary; needs no project")
+    link.add_argument(
+        "--glossary", metavar="FILE", help="your own terms, as .tsv, .csv, .tbx or .tmx; or a model folder"
+    )
     evaluate = command("evaluate", "score the models, a reviewed sample, or the pairs")
     names = "a test set whose line i holds the source and target name on line i of ENTITIES"
     evaluate.add_argument("--names", nargs=3, metavar=("SRC", "REF", "ENTITIES"), default=[], help=names)

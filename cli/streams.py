@@ -1,5 +1,6 @@
-"""Standard input, for a command that answers a line with a line."""
+"""Standard input and output, for a command that answers a line with a line."""
 
+import sys
 from collections.abc import Iterator
 from typing import Any
 
@@ -27,6 +28,12 @@ def ready_lines(stream: Any) -> Iterator[list[str]]:
                 )
             lines.append(text.removesuffix("\r"))
         yield lines
+
+
+def write_line(line: str) -> None:
+    """Write UTF-8 whatever the locale, and at once, since another program may be waiting for it."""
+    sys.stdout.buffer.write(f"{line}\n".encode())
+    sys.stdout.buffer.flush()
 
 
 def _whole_lines(stream: Any) -> Iterator[list[bytes]]:

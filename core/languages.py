@@ -1,6 +1,7 @@
 """Language codes as people write them."""
 
 import re
+from collections.abc import Sequence
 from enum import IntEnum
 from functools import lru_cache
 
@@ -27,6 +28,18 @@ def is_language_code(code: str) -> bool:
 def require_language(code: str) -> None:
     if not is_language_code(code):
         raise ExonymError(f"{code!r} is not a language code such as en, ja or zh-CN.")
+
+
+def language_pair(codes: Sequence[str]) -> tuple[str, str]:
+    """Check that there is a source and a different target language, and return them."""
+    if isinstance(codes, str) or len(codes) != 2:
+        raise ExonymError(f'Give a source and a target language, such as ("en", "de"), not {codes!r}.')
+    source, target = codes
+    require_language(source)
+    require_language(target)
+    if _subtags(source) == _subtags(target):
+        raise ExonymError("The two languages must differ.")
+    return source, target
 
 
 def base_language(code: str) -> str:

@@ -1,7 +1,7 @@
 """`Project`: the steps of the command line, for Python."""
 
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -18,6 +18,7 @@ from .runtime.identity import write_stamped
 from .runtime.workspace import STATE, Workspace
 
 if TYPE_CHECKING:
+    from ..glossary.glossary import Glossary
     from ..translation.translator import Translator
 
 Rows = list[dict[str, Any]]
@@ -202,6 +203,24 @@ class Project:
 
         with self._session(frozen=True) as workspace:
             return Translator(models.require_model(models.Model.of(workspace, engine, baseline)), **options)
+
+    def glossary(self) -> "Glossary":
+        """Return the glossary of the current pairs and reviews. It needs no server once it is returned."""
+        from ..glossary.glossary import Glossary
+        from .pairing import results
+
+        with self._session(frozen=True) as workspace:
+            run = results.require_run(workspace)
+            if run.method == "linear":
+                raise ExonymError(
+                    "Most pairs from `linear` are wrong. Induce with `bootstrap` for a glossary."
+                )
+            return Glossary._from_lexicon(results.lexicon(workspace, results.accepted_pairs(workspace, run)))
+
+    def link(self, lines: Iterable[str], *, glossary: PathLike | None = None) -> Iterator[dict[str, Any]]:
+        """Yield each line's glossary `names`. The terms in the file `glossary` win over the project's."""
+        current = self.glossary()
+        return (current.with_terms(glossary) if glossary else current).link(lines)
 
     def evaluate(self, *, names: Sequence[PathLike] = (), links: PathLike | None = None) -> Rows:
         """Score the pairs against `links` if given, and otherwise the models and any reviewed sample."""

@@ -1,18 +1,20 @@
 """The public way to translate with a model folder."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import asdict
 from itertools import islice
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
 
-from ..core.annotation import Link, Sentence
+from ..core.annotation import Sentence
 from ..core.errors import ExonymError
 from ..core.manifest import Engine, read_manifest
 from ..core.parallel import batched
 from ..glossary.lexicon import Lexicon
 from ..glossary.lexicon_files import LEXICON_FILE, read_lexicon
 from ..glossary.linking import Linker
+from ..glossary.matches import describe_link
 from ..glossary.terms import read_terms
 from .splitting import join_pieces, split_line, split_sentences
 
@@ -103,18 +105,7 @@ class Translator:
             given = {link.name for piece in pieces for link in piece.links}
             yield {
                 "translation": join_pieces(islice(translated, len(pieces)), self.target_language),
-                "names": [_describe(line, link) for link in line.links if link.name in given],
+                "names": [
+                    asdict(describe_link(line.text, link)) for link in line.links if link.name in given
+                ],
             }
-
-
-def _describe(line: Sentence, link: Link) -> dict[str, Any]:
-    return {
-        "source": line.text[link.start : link.stop],
-        "target": link.name.text.strip(),
-        "start": link.start,
-        "stop": link.stop,
-        "source_id": link.source_id or None,
-        "target_id": link.target_id or None,
-        "origin": link.origin,
-        "probability": round(link.probability, 3),
-    }

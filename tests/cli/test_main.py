@@ -31,6 +31,10 @@ def test_opening_a_projects_model_does_not_wait_for_the_graph_driver():
         (["init", "p", "--languages", "en", "ja", "--seeds", "gone.tsv"], "gone.tsv does not exist"),
         (["init", "p", "--languages", "English", "ja"], "'English' is not a language code"),
         (["translate", "--model", "."], "is not a model folder"),
+        (["link"], "is not a project"),
+        (["link", "--languages", "en", "de"], "give the terms with --glossary"),
+        (["link", "--languages", "en", "de", "--glossary", "gone.tsv"], "gone.tsv does not exist"),
+        (["link", "--glossary", "."], "glossary.json does not exist"),
     ],
 )
 def test_a_mistake_is_one_line_and_status_2(tmp_path, monkeypatch, capsys, arguments, message):

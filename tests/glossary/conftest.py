@@ -1,8 +1,13 @@
 import pytest
 
+from exonym.core.evidence import Rendering, Usage
 from exonym.core.graphs import Entity, Graph
 from exonym.core.pairs import Pair
+from exonym.core.progress import Step
+from exonym.corpus.convention import observe_convention
 from exonym.corpus.names import index_names
+from exonym.glossary.candidates import gather_candidates
+from exonym.glossary.lexicon import build_lexicon
 
 ENGLISH = [
     Entity("china", "China", degree=90),
@@ -39,3 +44,18 @@ def names():
 def pairs():
     paired = [entity for entity in ENGLISH if entity.id.upper() in JAPANESE]
     return [Pair(e.id, e.id.upper(), e.name, JAPANESE[e.id.upper()], "induced", 0.9) for e in paired]
+
+
+USAGES = {
+    "china": Usage("china", 3649, 1, [Rendering("中国", 3000), Rendering("中華人民共和国", 128)]),
+    "time": Usage("time", 900, -0.9, [Rendering("時", 500), Rendering("タイム", 2)]),
+}
+NEIGHBOURS = {"god": ["Zeus"], "moon": ["Saturn"], "song": ["Bruno Mars"]}
+
+
+@pytest.fixture
+def lexicon(pairs, names):
+    candidates = gather_candidates(pairs, names, (USAGES, {}), Step(""))
+    return build_lexicon(
+        candidates, NEIGHBOURS, observe_convention(names[1].tokeniser, ["京都は古い都である。"])
+    )

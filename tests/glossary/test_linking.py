@@ -5,29 +5,14 @@ import pytest
 
 from exonym import ExonymError
 from exonym.core.annotation import Copy
-from exonym.core.evidence import Rendering, Usage
-from exonym.core.progress import Step
 from exonym.corpus.convention import Convention, observe_convention
 from exonym.corpus.inflection import Inflection, learn_inflection
 from exonym.corpus.tokens import Tokeniser
-from exonym.glossary.candidates import gather_candidates
 from exonym.glossary.examples import annotate
-from exonym.glossary.lexicon import Lexicon, Sense, Term, build_lexicon
+from exonym.glossary.lexicon import Lexicon, Sense, Term
 from exonym.glossary.lexicon_files import read_lexicon, write_lexicon
 from exonym.glossary.linking import Linker, target_name
 from exonym.glossary.terms import read_terms
-
-USAGES = {
-    "china": Usage("china", 3649, 1, [Rendering("中国", 3000), Rendering("中華人民共和国", 128)]),
-    "time": Usage("time", 900, -0.9, [Rendering("時", 500), Rendering("タイム", 2)]),
-}
-NEIGHBOURS = {"god": ["Zeus"], "moon": ["Saturn"], "song": ["Bruno Mars"]}
-
-
-@pytest.fixture
-def lexicon(pairs, names):
-    claims = gather_candidates(pairs, names, (USAGES, {}), Step(""))
-    return build_lexicon(claims, NEIGHBOURS, observe_convention(names[1].tokeniser, ["京都は古い都である。"]))
 
 
 def linked(lexicon, line):

@@ -1,0 +1,22 @@
+import pytest
+
+from exonym import ExonymError
+
+
+def targets(linked):
+    return [[name["target"] for name in line["names"]] for line in linked]
+
+
+def test_a_projects_glossary_follows_its_pairs_and_reviews(project, tmp_path):
+    lines = ["From Nuremberg to Cologne", "Nothing"]
+    with pytest.raises(ExonymError, match="No pairs have been induced"):
+        project.glossary()
+    project.induce()
+    before = project.glossary()
+    assert targets(project.link(lines)) == [["Nürnberg", "Köln"], []]
+
+    (tmp_path / "reviewed.csv").write_text("Nuremberg,Noris\n")
+    (tmp_path / "own.csv").write_text("Cologne,Cöln\n")
+    project.review(tmp_path / "reviewed.csv")
+    assert targets(project.link(lines, glossary=tmp_path / "own.csv")) == [["Noris", "Cöln"], []]
+    assert targets(before.link(lines)) == [["Nürnberg", "Köln"], []]
