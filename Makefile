@@ -1,6 +1,8 @@
 PYTHON ?= python3
 # `make demo TORCH=cpu` installs torch without CUDA, which saves several gigabytes on Linux.
 TORCH ?=
+# How many test files run at once. Each runner starts its own servers.
+RUNNERS ?= 2
 
 BIN := .venv/bin
 INSTALLED := .venv/installed$(if $(TORCH),-$(TORCH))
@@ -12,9 +14,11 @@ install: $(INSTALLED)
 demo: $(INSTALLED)
 	$(BIN)/exonym demo demo
 
+# The runners fill the cores, so a thread that spins while it waits takes one from a thread with work to do.
 test: $(INSTALLED)
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --constraint constraints.txt kenlm
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 OMP_WAIT_POLICY=passive \
+		$(BIN)/pytest --numprocesses $(RUNNERS) --dist loadfile --no-loadscope-reorder
 
 # These two need Linux, and root or user namespaces.
 test-cluster: $(INSTALLED)

@@ -30,7 +30,7 @@ SLOWLY = {"checkpoint_minutes": 1e-9}
 ANOTHER_COMMAND = """
 import sys
 from pathlib import Path
-from exonym.servers.ray import ray_session
+from exonym.servers.ray.session import ray_session
 from exonym.servers.ray_map import ray_map
 
 with ray_session(Path(sys.argv[1]), sys.argv[2]):
