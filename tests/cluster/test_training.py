@@ -31,7 +31,7 @@ ANOTHER_COMMAND = """
 import sys
 from pathlib import Path
 from exonym.servers.ray.session import ray_session
-from exonym.servers.ray_map import ray_map
+from exonym.servers.ray.map import ray_map
 
 with ray_session(Path(sys.argv[1]), sys.argv[2]):
     print(*ray_map(abs, [-1, -2, -3]))
