@@ -1,1 +1,1 @@
-"""The graphs in Neo4j: loading, reading them whole, and showing the pairs."""
+"""Keeping the graphs in Neo4j: loading files, reading snapshots, and writing the pairs back."""

@@ -1,4 +1,8 @@
-"""One project's part of a Neo4j database. Values reach Cypher only as parameters."""
+"""One project's part of a Neo4j database.
+
+Values reach Cypher only as parameters. Nodes and edges are found by their properties, never by element
+id: Neo4j gives the id of a deleted element to a new one, which may be the user's.
+"""
 
 from __future__ import annotations
 
@@ -15,7 +19,14 @@ if TYPE_CHECKING:
 
 # Without `id IS NOT NULL`, the planner would scan every project's nodes instead of using the index.
 ENTITIES: LiteralString = "MATCH (n:ExonymEntity {project: $project, graph: $graph}) WHERE n.id IS NOT NULL "
-BY_ELEMENT: LiteralString = "MATCH ()-[r]->() WHERE elementId(r) = row.element "
+DROPPED_ENTITIES: LiteralString = ENTITIES.replace("ExonymEntity", "ExonymDropped")
+LOADED_EDGE: LiteralString = (
+    "CALL (row) { MATCH (a:ExonymEntity {project: $project, graph: $graph, id: row.head}) "
+    "MATCH (b:ExonymEntity {project: $project, graph: $graph, id: row.tail}) RETURN a, b } "
+    "MATCH (a)-[r]->(b) WHERE type(r) = row.type AND r.predicate = row.predicate AND r.files = row.files "
+)
+"""Finds the relationship `r` that a `row` with the fields of a `StoredEdge` describes."""
+ROWS_PER_BATCH = 10_000
 
 _PROJECT = "MATCH (p:ExonymProject {id: $project}) "
 _SCHEMA: tuple[LiteralString, ...] = (
@@ -23,13 +34,14 @@ _SCHEMA: tuple[LiteralString, ...] = (
     "FOR (n:ExonymEntity) REQUIRE (n.project, n.graph, n.id) IS UNIQUE",
     "CREATE CONSTRAINT exonym_project IF NOT EXISTS FOR (n:ExonymProject) REQUIRE n.id IS UNIQUE",
     "CREATE INDEX exonym_name IF NOT EXISTS FOR (n:ExonymEntity) ON (n.name)",
+    "CREATE INDEX exonym_dropped IF NOT EXISTS FOR (n:ExonymDropped) ON (n.project, n.graph, n.id)",
     # A new type or key takes a transaction of its own, which during a write-back would pass for an edit.
     "CALL db.createRelationshipType('TRANSLATES_TO')",
     "UNWIND ['confidence', 'distance', 'origin', 'run'] AS key CALL db.createProperty(key) RETURN key",
 )
-_FORMAT = 1
-_BATCH = 10_000
-_PAGE = 4000
+_LAYOUT = 2
+"""Layout 2 adds dropped entities and edges, `loaded_names` and `fact_checksums`. Layout 1 reads as it is."""
+_ENTITIES_PER_RECORD = 4000
 
 
 @dataclass(frozen=True)
@@ -39,14 +51,24 @@ class GraphDatabase:
 
     def prepare(self) -> None:
         """Record the project, and create the indexes if it is new here."""
-        found = list(self.stream(_PROJECT + "RETURN p.format AS format"))
-        if not found:
-            for statement in _SCHEMA:
-                self.run(statement)
-            self.run("CALL db.awaitIndex('exonym_entity')")
-            self.run("MERGE (p:ExonymProject {id: $project}) SET p.format = $format", format=_FORMAT)
-        elif found[0]["format"] != _FORMAT:
+        layout = self._layout()
+        if layout is None:
+            self.upgrade()
+        elif layout not in (1, _LAYOUT):
             raise ExonymError("The graphs in Neo4j were stored by a newer Exonym. Upgrade Exonym.")
+
+    def upgrade(self) -> None:
+        """Adopt the current layout before a load, so that older versions do not misread what it writes."""
+        if self._layout() == _LAYOUT:
+            return
+        for statement in _SCHEMA:
+            self.run(statement)
+        self.run("CALL db.awaitIndex('exonym_entity')")
+        self.run("MERGE (p:ExonymProject {id: $project}) SET p.format = $format", format=_LAYOUT)
+
+    def _layout(self) -> int | None:
+        ((layout,),) = self.stream(_PROJECT + "RETURN max(p.format)")
+        return layout
 
     def stamp(self) -> str | None:
         ((stamp,),) = self.stream(_PROJECT + "RETURN p.stamp")
@@ -71,22 +93,24 @@ class GraphDatabase:
         return " ".join(sorted(bookmarks.raw_values))
 
     def stream(self, query: LiteralString, **parameters: Any) -> Iterator[Record]:
-        with self.driver.session(fetch_size=_BATCH) as session:
+        with self.driver.session(fetch_size=ROWS_PER_BATCH) as session:
             yield from session.run(query, {"project": self.project, **parameters})
 
-    def per_entity(self, graph: str, expression: LiteralString) -> Iterator[Any]:
-        """Yield the value of an expression for each entity `n` of a graph.
+    def per_entity(
+        self, graph: str, expression: LiteralString, entities: LiteralString = ENTITIES
+    ) -> Iterator[Any]:
+        """Yield the value of an expression for each entity `n` of a graph, all in one transaction.
 
         The driver takes far longer over a record than over an item of a list, so each record holds thousands.
         """
-        ((elements,),) = self.stream(ENTITIES + "RETURN collect(elementId(n))", graph=graph)
         query = (
-            "UNWIND $page AS element MATCH (n) WHERE elementId(n) = element RETURN collect("
-            + expression
-            + ")"
+            entities + "WITH collect(n) AS nodes UNWIND range(0, size(nodes) - 1, $size) AS start "
+            "WITH nodes[start..start + $size] AS page "
+            # A node that another client has deleted meanwhile has no properties.
+            "CALL (page) { UNWIND page AS n WITH n WHERE n.project = $project "
+            "RETURN collect(" + expression + ") AS found } RETURN found"
         )
-        for page in batched(elements, _PAGE):
-            ((values,),) = self.stream(query, graph=graph, page=page)
+        for (values,) in self.stream(query, graph=graph, size=_ENTITIES_PER_RECORD):
             yield from values
 
     def run(self, query: LiteralString, **parameters: Any) -> None:
@@ -95,5 +119,5 @@ class GraphDatabase:
 
     def for_each(self, rows: Iterable[Any], query: LiteralString, **parameters: Any) -> None:
         """Run a query on each `row`, a transaction a batch."""
-        for batch in batched(rows, _BATCH):
+        for batch in batched(rows, ROWS_PER_BATCH):
             self.run("UNWIND $rows AS row " + query, rows=batch, **parameters)

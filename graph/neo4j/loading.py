@@ -8,15 +8,25 @@ came from other files or from Cypher.
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ...core.fingerprints import fingerprint
+from ...core.parallel import batched
 from ...core.progress import Step
-from ..files.contents import Contents, describe
-from ..predicates import assign_types
+from ..files.contents import Contents
 from ..settings import GraphSettings
-from .database import BY_ELEMENT, ENTITIES, GraphDatabase
+from .changes import edge_changes, entity_changes
+from .database import LOADED_EDGE, ROWS_PER_BATCH, GraphDatabase
+from .dropped import drop_edges, drop_orphans, restore_edges, restore_entities
+from .records import StoredEdge, StoredEntity, read_edges, read_entities, read_types
 
 _FILE = "(f:ExonymFile {project: $project, graph: $graph, path: $path})"
-_LISTS = ("files", "fact_predicates", "fact_values", "fact_files")
+# Looking an entity up takes longer than making an edge, so a batch looks each up once.
+_CREATE_EDGES = (
+    "WITH [id IN $ids | "
+    "head(COLLECT { MATCH (n:ExonymEntity {project: $project, graph: $graph, id: id}) RETURN n })] AS nodes "
+    "UNWIND range(0, size($heads) - 1) AS row "
+    "WITH nodes[$heads[row]] AS a, nodes[$tails[row]] AS b, $relations[$kinds[row]] AS relation "
+    "WHERE a IS NOT NULL AND b IS NOT NULL "
+    "CREATE (a)-[:$(relation[0]) {predicate: relation[1], files: [$path]}]->(b)"
+)
 
 
 def loaded_files(database: GraphDatabase, graph: str) -> dict[str, str | None]:
@@ -45,15 +55,12 @@ def load_file(
     settings: GraphSettings,
     step: Step,
 ) -> None:
+    """Make the graph hold what the file at `path` now says, and record the file's `digest`."""
+    database.upgrade()
     database.run(f"MERGE {_FILE} SET f.fingerprint = null", graph=graph, path=path)
-    database.for_each(
-        step.track(_node_changes(database, graph, path, contents, settings)),
-        "MERGE (n:ExonymEntity {project: $project, graph: $graph, id: row.id}) "
-        "ON CREATE SET n.in_corpus = false SET n += row",
-        graph=graph,
-    )
-    _apply_edges(database, graph, path, contents, step)
-    _delete_orphans(database, graph)
+    _load_entities(database, graph, path, contents, settings, step)
+    _load_edges(database, graph, path, contents, step)
+    drop_orphans(database, graph)
     loaded = {"fingerprint": digest, "size": len(contents)}
     database.run(f"MATCH {_FILE} SET f += $loaded", graph=graph, path=path, loaded=loaded)
 
@@ -63,87 +70,60 @@ def unload_file(database: GraphDatabase, graph: str, path: str, settings: GraphS
     database.run(f"MATCH {_FILE} DELETE f", graph=graph, path=path)
 
 
-def _reasserted(files: Iterable[str], path: str, asserted: bool) -> list[str]:
-    return sorted({*files, path} if asserted else set(files) - {path})
-
-
-def _node_changes(
-    database: GraphDatabase, graph: str, path: str, contents: Contents, settings: GraphSettings
-) -> Iterator[dict[str, Any]]:
-    properties = "n {.id, .title, .naming, .files, .fact_predicates, .fact_values, .fact_files}"
-    stored = {node["id"]: node for node in database.per_entity(graph, properties)}
-    formerly = (identifier for identifier, node in stored.items() if path in (node["files"] or ()))
-    for identifier in {*contents.facts, *formerly}:
-        old = stored.get(identifier, {})
-        files, *columns = (old.get(name) or [] for name in _LISTS)
-        asserted = identifier in contents.facts
-        facts = {fact for fact in zip(*columns, strict=False) if fact[2] != path}
-        facts = sorted(facts | {(*fact, path) for fact in contents.facts.get(identifier, ())})
-        title = contents.titles.get(identifier, "") if asserted else old["title"] or ""
-        entity = describe(identifier, title, (fact[:2] for fact in facts), settings)
-        naming = {
-            "name": entity.name or None,
-            "qualifier": entity.qualifier or None,
-            "aliases": entity.aliases,
-        }
-        new = {"id": identifier, "title": title, "naming": fingerprint(naming)}
-        new |= {"files": _reasserted(files, path, asserted)}
-        new |= {name: [fact[place] for fact in facts] for place, name in enumerate(_LISTS[1:])}
-        if new != old:
-            # A name that was edited in Cypher stands until the files name the entity differently.
-            yield new if new["naming"] == old.get("naming") else new | naming
-
-
-def _apply_edges(database: GraphDatabase, graph: str, path: str, contents: Contents, step: Step) -> None:
-    missing, changed, deleted, nodes = set(contents.edges), [], [], {}
-    outgoing = (
-        "[(n)-[r]->(m:ExonymEntity) WHERE r.files IS NOT NULL | [r.predicate, m.id, r.files, elementId(r)]]"
-    )
-    for head, node, edges in database.per_entity(graph, f"[n.id, elementId(n), {outgoing}]"):
-        nodes[head] = node
-        for predicate, tail, files, element in edges:
-            edge = (head, predicate, tail)
-            missing.discard(edge)
-            if (asserted := edge in contents.edges) != (path in files):
-                now = _reasserted(files, path, asserted)
-                (changed if now else deleted).append({"element": element, "files": now})
-    database.for_each(changed, BY_ELEMENT + "SET r.files = row.files")
-    database.for_each(deleted, BY_ELEMENT + "DELETE r")
-
-    types = _relationship_types(database, graph, {predicate for _, predicate, _ in missing})
-    step.done, step.total = 0, len(missing)
-    # By element id, since two index look-ups would take longer than making the edge.
+def _load_entities(
+    database: GraphDatabase, graph: str, path: str, contents: Contents, settings: GraphSettings, step: Step
+) -> None:
+    stored = read_entities(database, graph)
+    dropped = read_entities(database, graph, dropped=True)
+    returning = {key: dropped[key] for key in dropped.keys() - stored.keys() if key in contents.facts}
+    restore_entities(database, graph, returning)
+    stored |= returning
+    changes = entity_changes(stored, path, contents, settings)
     database.for_each(
-        step.track([nodes[head], types[p], p, nodes[tail]] for head, p, tail in sorted(missing)),
-        "MATCH (a) WHERE elementId(a) = row[0] MATCH (b) WHERE elementId(b) = row[3] "
-        "CREATE (a)-[:$(row[1]) {predicate: row[2], files: [$path]}]->(b)",
-        path=path,
+        step.track(_changed_properties(stored.get(entity.id), entity) for entity in changes),
+        "MERGE (n:ExonymEntity {project: $project, graph: $graph, id: row.id}) "
+        "ON CREATE SET n.in_corpus = false SET n += row",
+        graph=graph,
     )
-    step.count("edges added", len(missing))
-    step.count("edges removed", len(deleted))
 
 
-def stored_types(database: GraphDatabase, graph: str) -> dict[str, str]:
-    """Return the relationship type of each predicate."""
-    query = "MATCH (r:ExonymRelation {project: $project, graph: $graph}) RETURN r.predicate, r.type"
-    return dict(map(tuple, database.stream(query, graph=graph)))
+def _changed_properties(old: StoredEntity | None, new: StoredEntity) -> dict[str, Any]:
+    """Return the id and the properties to set. The others keep the types that Cypher gave them."""
+    fields = zip(new._fields, old or StoredEntity(new.id), new, strict=True)
+    changed = {key: after for key, before, after in fields if before != after}
+    absent = {key: None for key in ("name", "qualifier") if changed.get(key) == ""}
+    return {"id": new.id, **changed, **absent}
 
 
-def _relationship_types(database: GraphDatabase, graph: str, predicates: set[str]) -> dict[str, str]:
-    known = stored_types(database, graph)
-    types = assign_types(predicates, known)
+def _load_edges(database: GraphDatabase, graph: str, path: str, contents: Contents, step: Step) -> None:
+    types = read_types(database, graph)
+    changes = edge_changes(read_edges(database, graph), types, path, contents)
     database.for_each(
-        ({"predicate": predicate, "type": types[predicate]} for predicate in types.keys() - known.keys()),
+        ({**edge._asdict(), "now": files} for edge, files in changes.updated),
+        LOADED_EDGE + "SET r.files = row.now",
+        graph=graph,
+    )
+    drop_edges(database, graph, changes.removed)
+    database.for_each(
+        ({"predicate": key, "type": kind} for key, kind in changes.types.items() if key not in types),
         "CREATE (r:ExonymRelation {project: $project, graph: $graph}) SET r += row",
         graph=graph,
     )
-    return types
+    step.done = 0
+    step.total = len(changes.added)
+    for batch in batched(step.track(changes.added), ROWS_PER_BATCH):
+        database.run(_CREATE_EDGES, graph=graph, path=path, **_edge_columns(batch))
+    restore_edges(database, graph)
+    step.count("edges added", len(changes.added))
+    step.count("edges removed", len(changes.removed))
 
 
-def _delete_orphans(database: GraphDatabase, graph: str) -> None:
-    """Delete the entities that no file mentions any more, unless an edge made in Cypher holds them."""
-    database.run(
-        ENTITIES + "AND n.files = [] AND NOT EXISTS { (n)-[:!TRANSLATES_TO]-() } "
-        "CALL (n) { DETACH DELETE n } IN TRANSACTIONS OF 10000 ROWS",
-        graph=graph,
-    )
+def _edge_columns(edges: Iterable[StoredEdge]) -> dict[str, list[Any]]:
+    """Return the distinct ids and relations of some edges, and each edge as indices into those."""
+    ids, relations = {}, {}
+    heads, tails, kinds = [], [], []
+    for edge in edges:
+        heads.append(ids.setdefault(edge.head, len(ids)))
+        tails.append(ids.setdefault(edge.tail, len(ids)))
+        kinds.append(relations.setdefault((edge.type, edge.predicate), len(relations)))
+    return {"ids": list(ids), "relations": list(relations), "heads": heads, "tails": tails, "kinds": kinds}

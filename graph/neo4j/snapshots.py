@@ -1,5 +1,6 @@
 """Reading a stored graph whole, as it stands after any edits in Cypher."""
 
+from collections.abc import Iterable, Mapping, Sequence
 from sys import intern
 
 from ...core.graphs import Entity, Graph, build_graph
@@ -8,13 +9,11 @@ from ..curation import curate
 from ..files.contents import describe
 from ..settings import GraphSettings
 from .database import GraphDatabase
-from .loading import stored_types
+from .records import SNAPSHOT_FIELDS, read_types
 
 # Write-backs are left out, or induction would feed on its own output.
 _ENTITY = (
-    "[toString(n.id), toStringOrNull(n.name), toStringOrNull(n.qualifier), "
-    "toStringList([] + coalesce(n.aliases, [])), n.fact_predicates, n.fact_values, "
-    "[(n)-[r:!TRANSLATES_TO]->(m:ExonymEntity) "
+    "[toString(n.id), " + SNAPSHOT_FIELDS + ", [(n)-[r:!TRANSLATES_TO]->(m:ExonymEntity) "
     "WHERE m.project = $project AND m.graph = $graph AND m.id IS NOT NULL | [type(r), toString(m.id)]]]"
 )
 
@@ -22,17 +21,38 @@ _ENTITY = (
 def read_snapshot(
     database: GraphDatabase, graph: str, settings: GraphSettings, step: Step | None = None
 ) -> Graph:
-    """With a `step` to count in, return only what may be paired."""
-    predicates = {name: predicate for predicate, name in stored_types(database, graph).items()}
-    entities, triples = [], []
-    for identifier, name, qualifier, aliases, *facts, edges in database.per_entity(graph, _ENTITY):
-        literals = (
-            describe(identifier, "", zip(*facts, strict=False), settings).literals if all(facts) else ()
-        )
-        entities.append(
-            Entity(identifier, name or "", qualifier or "", tuple(filter(None, aliases)), literals)
-        )
-        triples += [(identifier, predicates.get(kind, kind), intern(tail)) for kind, tail in edges]
+    """Return a stored graph. With a `step` to count in, it is curated: only what may be paired is left."""
+    types = read_types(database, graph)
+    entities, edges = [], []
+    for key, name, qualifier, aliases, predicates, values, outgoing in database.per_entity(graph, _ENTITY):
+        entities.append(snapshot_entity(key, name, qualifier, aliases, predicates, values, settings))
+        edges += [(key, intern(kind), intern(tail)) for kind, tail in outgoing]
+    return build_snapshot(graph, entities, edges, types, step)
+
+
+def snapshot_entity(
+    key: str,
+    name: str,
+    qualifier: str,
+    aliases: Sequence[str],
+    predicates: Sequence[str],
+    values: Sequence[str],
+    settings: GraphSettings,
+) -> Entity:
+    """Make an entity of a node's properties."""
+    literals = describe(key, "", zip(predicates, values, strict=False), settings).literals if values else ()
+    return Entity(key, name, qualifier, tuple(filter(None, aliases)), literals)
+
+
+def build_snapshot(
+    graph: str,
+    entities: Sequence[Entity],
+    edges: Iterable[tuple[str, str, str]],
+    types: Mapping[str, str],
+    step: Step | None,
+) -> Graph:
+    """Make a graph of entities and (head, relationship type, tail) edges, given each predicate's type."""
+    predicates = {kind: predicate for predicate, kind in types.items()}
     present = {entity.id for entity in entities}  # Someone may be adding nodes while they are read.
-    triples = [triple for triple in triples if triple[2] in present]
+    triples = [(head, predicates.get(kind, kind), tail) for head, kind, tail in edges if tail in present]
     return build_graph(graph, *(curate(entities, triples, step) if step else (entities, triples)))

@@ -1,22 +1,12 @@
-import uuid
-
 import pytest
 
 from exonym.core.progress import Step
 from exonym.graph.files.contents import Contents
-from exonym.graph.neo4j.database import GraphDatabase
 from exonym.graph.neo4j.loading import load_file, loaded_files, unload_file
 from exonym.graph.neo4j.snapshots import read_snapshot
 from exonym.graph.settings import GraphSettings
 
 SETTINGS = GraphSettings()
-
-
-@pytest.fixture
-def database(services):
-    database = GraphDatabase(services.neo4j(), uuid.uuid4().hex)
-    database.prepare()
-    return database
 
 
 def load(database, path, edges, labels=(), step=None):
