@@ -4,6 +4,6 @@ MAX_LINE_LENGTH = 10_000_000
 """Characters, in any file; also of one unit of an XML file."""
 MAX_SENTENCE_LENGTH = 100_000
 MAX_NAME_LENGTH = 1500
-"""Or id. Neo4j's index keys hold about 8 kB, and a character takes up to 4 bytes."""
-DEEPEST_XML = 200
-LONGEST_XML_ENTITY = 2000
+"""Characters of a name or an id. Neo4j's index keys hold about 8 kB, and a character takes up to 4 bytes."""
+MAX_XML_DEPTH = 256
+"""Elements inside one another. It is what lxml allows a whole document."""

@@ -1,12 +1,13 @@
-"""Reading a termbase in TBX, versions 2 and 3."""
+"""Termbases in TBX. Versions 2 and 3 are read, and version 2 is written."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from xml.etree.ElementTree import Element
+
+from lxml.builder import E
 
 from ..core.languages import can_stand_for, closeness
 from ..core.progress import Step
-from .xml import read_elements
+from .xml import XML_LANG, Element, read_elements, write_xml
 
 _DISCOURAGED = ("deprecated", "superseded", "notrecommended", "obsolete", "forbidden")
 
@@ -20,25 +21,32 @@ def read_tbx(path: Path, languages: Sequence[str], step: Step) -> Iterator[tuple
         yield from ((source, target) for source in sources for target in targets[:1])
 
 
-def _named(parent: Element, *names: str) -> list[Element]:
-    return [element for element in parent.iter() if element.tag in names]
+def write_tbx(path: Path, terms: Iterable[tuple[str, str]], languages: Sequence[str]) -> None:
+    """Write one concept for each source and target term."""
+    body = E.body()
+    for number, texts in enumerate(terms, start=1):
+        sections = (
+            E.langSet({XML_LANG: language}, E.tig(E.term(text)))
+            for language, text in zip(languages, texts, strict=True)
+        )
+        body.append(E.termEntry(*sections, id=f"c{number}"))
+    header = E.martifHeader(E.fileDesc(E.sourceDesc(E.p("Exonym"))))
+    write_xml(path, E.martif({"type": "TBX", XML_LANG: languages[0]}, header, E.text(body)))
 
 
 def _terms(concept: Element, language: str, other: str) -> list[str]:
     """Return the usable terms of one language: those of the closest variety first, then the preferred."""
     terms = []
-    for section in _named(concept, "langSet", "langSec"):
+    for section in concept.iter("langSet", "langSec"):
         tag = section.get("lang", "")
         if not can_stand_for(tag, language, other):
             continue
-        for group in _named(section, "tig", "ntig", "termSec"):
-            notes = _named(group, "termNote", "administrativeStatus", "usageStatus")
+        for group in section.iter("tig", "ntig", "termSec"):
+            notes = group.iter("termNote", "administrativeStatus", "usageStatus")
             status = " ".join(
                 note.text or "" for note in notes if note.get("type", "status").lower().endswith("status")
             )
-            text = " ".join(
-                word for term in _named(group, "term") for word in "".join(term.itertext()).split()
-            )
+            text = " ".join(word for term in group.iter("term") for word in "".join(term.itertext()).split())
             if text and not any(word in status.lower() for word in _DISCOURAGED):
                 terms.append((closeness(tag, language), "preferred" not in status.lower(), len(terms), text))
     return [text for *_, text in sorted(terms)]

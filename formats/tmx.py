@@ -1,14 +1,15 @@
-"""Reading a translation memory in TMX."""
+"""Reading and writing translation memories in TMX."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from xml.etree.ElementTree import Element
+
+from lxml.builder import E
 
 from ..core.errors import ExonymError
 from ..core.languages import can_stand_for, closeness
 from ..core.progress import Step
-from .xml import read_elements
+from .xml import XML_LANG, Element, read_elements, write_xml
 
 # These hold the original format's own markup, or a footnote inside it, and not the sentence's words.
 _CODES = {"bpt", "ept", "it", "ph", "ut"}
@@ -19,7 +20,8 @@ _BREAK = re.compile(r"[ \t]*[\t\r\n][ \t\r\n]*| {2,}")
 
 def read_tmx(path: Path, languages: Sequence[str], step: Step) -> Iterator[tuple[int, str, str]]:
     """Yield each unit's number, source and target. Lines would not do: a file may be all on one."""
-    seen, found = set(), False
+    seen: set[str] = set()
+    found = False
     for number, unit in enumerate(read_elements(path, "tu"), start=1):
         texts = [(tuv.get("lang", ""), seg) for tuv in unit.iter("tuv") for seg in tuv.iter("seg")]
         seen.update(tag for tag, _ in texts)
@@ -32,6 +34,19 @@ def read_tmx(path: Path, languages: Sequence[str], step: Step) -> Iterator[tuple
     if not found:
         has = f"Its languages are {', '.join(sorted(seen))}" if seen else "Check that it is TMX"
         raise ExonymError(f"{path} has no unit with both {' and '.join(languages)}. {has}.")
+
+
+def write_tmx(path: Path, terms: Iterable[tuple[str, str]], languages: Sequence[str]) -> None:
+    """Write one unit for each source and target term."""
+    body = E.body()
+    for texts in terms:
+        variants = (
+            E.tuv({XML_LANG: language}, E.seg(text)) for language, text in zip(languages, texts, strict=True)
+        )
+        body.append(E.tu(*variants))
+    tool = {"creationtool": "Exonym", "creationtoolversion": "1", "o-tmf": "Exonym", "adminlang": "en"}
+    header = E.header(tool, srclang=languages[0], segtype="phrase", datatype="plaintext")
+    write_xml(path, E.tmx(header, body, version="1.4"))
 
 
 def _choose(texts: Sequence[tuple[str, Element]], language: str, other: str) -> Element | None:

@@ -1,120 +1,233 @@
-"""The one reader of XML files: streaming, within limits, and never reaching for another file."""
+"""Reading and writing XML with lxml. A file is streamed, and never makes us open another file or address.
 
+lxml refuses external entities and entity bombs. It limits depth and size only while it builds a whole
+document, so a stream is checked for those here.
+"""
+
+import codecs
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
-from typing import Literal, NoReturn
-from xml.etree.ElementTree import Element, TreeBuilder
-from xml.parsers import expat
+from typing import Any, Literal, NoReturn
+from xml.sax.saxutils import escape, quoteattr
 
+from lxml import etree  # pyright: ignore[reportAttributeAccessIssue]
+
+from ..core.atomic import replacing
 from ..core.errors import ExonymError
-from ..core.limits import DEEPEST_XML, LONGEST_XML_ENTITY, MAX_LINE_LENGTH
+from ..core.limits import MAX_LINE_LENGTH, MAX_XML_DEPTH
 from .lines import read_pieces
 
+Element = etree._Element
+
 _CHUNK = 1 << 15
-_REFERENCE = re.compile(r"&([^#;][^;]*);")
+_EVENT_COST = 20  # Counted as characters, so that a unit of empty elements has a size too.
+_DECLARED_ENCODING = re.compile(rb"""<\?xml\s[^>]*?encoding\s*=\s*["']([\w.-]+)""")
+_UNDECLARED_ENTITY = (etree.ErrorTypes.ERR_UNDECLARED_ENTITY, etree.ErrorTypes.WAR_UNDECLARED_ENTITY)
+_XML_NAMESPACE = "http://www.w3.org/XML/1998/namespace"
+XML_LANG = f"{{{_XML_NAMESPACE}}}lang"
 
 
-@dataclass(frozen=True, slots=True)
-class Event:
+@dataclass(slots=True)
+class _Event:
     kind: Literal["start", "end", "text"]
     text: str
-    """Or the element's name, with any prefix."""
-    line: int
-    attributes: Mapping[str, str]
-
-
-def read_events(path: Path) -> Iterator[Event]:
-    reader = _Reader(path)
-    try:
-        for chunk in read_pieces(path, lambda file: file.read(_CHUNK), mode="rb"):
-            yield from reader.feed(chunk)
-        yield from reader.feed(b"")
-    except expat.ExpatError as error:
-        raise ExonymError(
-            f"{path}, line {error.lineno}: this is not well-formed XML ({expat.ErrorString(error.code)}). "
-            "Check that the file is whole, and in the encoding that it declares."
-        ) from error
-    except (ValueError, LookupError) as error:
-        raise ExonymError(f"{path} declares an encoding that cannot be read. Save it as UTF-8.") from error
+    """The text, or the element's name as `{namespace}name`."""
+    attributes: Mapping[str, str] = field(default_factory=dict)
+    namespaces: Mapping[str, str] = field(default_factory=dict)
+    """Those that the element declares, by prefix. The default one has an empty prefix."""
 
 
 def read_elements(path: Path, *names: str) -> Iterator[Element]:
-    """Yield each element that has one of the names, whole and without prefixes."""
-    builder, depth, size, line = TreeBuilder(), 0, 0, 0
-    for event in read_events(path):
-        if not depth:
-            if event.kind != "start" or local_name(event.text) not in names:
-                continue
-            builder, size, line = TreeBuilder(), 0, event.line
-        size += len(event.text) + sum(map(len, event.attributes.values())) + 20  # About what an event costs.
-        if size > MAX_LINE_LENGTH:
-            raise ExonymError(
-                f"{path}, line {line}: this element is over {MAX_LINE_LENGTH:,} characters long."
-            )
+    """Yield each element that has one of the names, whole and without namespaces."""
+    events = _read_events(path, require_prefixes=False)
+    for event in events:
+        if event.kind == "start" and _local_name(event.text) in names:
+            yield _build_element(path, chain([event], events))
+
+
+def root_name(path: Path) -> str:
+    """Return the name of the outermost element, without its namespace."""
+    return _local_name(next(_read_events(path, require_prefixes=False)).text)
+
+
+def read_expanded(path: Path) -> Iterator[str]:
+    """Stream the document's markup with its entities expanded, for a parser that would not limit them."""
+    scopes: list[Mapping[str, str]] = [{"xml": _XML_NAMESPACE}]
+    for event in _read_events(path, require_prefixes=True):
+        if event.kind == "start":
+            scope = {**scopes[-1], **event.namespaces} if event.namespaces else scopes[-1]
+            scopes.append(scope)
+            yield _start_tag(event, scope)
+        elif event.kind == "end":
+            yield f"</{_prefixed(event.text, scopes.pop())}>"
+        else:
+            yield escape(event.text)
+
+
+def write_xml(path: Path, root: Element) -> None:
+    """Write an indented UTF-8 document, all or nothing."""
+    with replacing(path) as scratch:
+        scratch.write_bytes(etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True))
+
+
+def _build_element(path: Path, events: Iterator[_Event]) -> Element:
+    """Consume the events of one element."""
+    builder = etree.TreeBuilder()
+    depth = size = 0
+    for event in events:
+        size += len(event.text) + sum(map(len, event.attributes.values()))
         if event.kind == "text":
             builder.data(event.text)
         elif event.kind == "start":
-            builder.start(local_name(event.text), {local_name(k): v for k, v in event.attributes.items()})
+            attributes = {_local_name(name): value for name, value in event.attributes.items()}
+            builder.start(_local_name(event.text), attributes)
+            size += 2 * _EVENT_COST
             depth += 1
         else:
-            element, depth = builder.end(local_name(event.text)), depth - 1
-            if not depth:
-                yield element
+            builder.end(_local_name(event.text))
+            depth -= 1
+        if size > MAX_LINE_LENGTH:
+            raise ExonymError(f"{path}: one of its elements is over {MAX_LINE_LENGTH:,} characters long.")
+        if not depth:
+            break
+    return builder.close()
 
 
-def local_name(name: str) -> str:
-    return name.rpartition(":")[2]
+def _local_name(name: str) -> str:
+    return name.rpartition("}")[2].rpartition(":")[2]
+
+
+def _start_tag(event: _Event, scope: Mapping[str, str]) -> str:
+    declared = {f"xmlns:{prefix}".removesuffix(":"): iri for prefix, iri in event.namespaces.items()}
+    named = {_prefixed(name, scope, attribute=True): value for name, value in event.attributes.items()}
+    attributes = "".join(f" {name}={quoteattr(value)}" for name, value in (declared | named).items())
+    return f"<{_prefixed(event.text, scope)}{attributes}>"
+
+
+def _prefixed(name: str, scope: Mapping[str, str], attribute: bool = False) -> str:
+    """Turn `{namespace}name` into `prefix:name`. The default namespace does not apply to attributes."""
+    namespace, _, local = name.removeprefix("{").rpartition("}")
+    if not namespace or (scope.get("") == namespace and not attribute):
+        return local
+    return next(f"{prefix}:{local}" for prefix, iri in scope.items() if prefix and iri == namespace)
+
+
+def _read_events(path: Path, require_prefixes: bool) -> Iterator[_Event]:
+    chunks = read_pieces(path, lambda file: file.read(_CHUNK), mode="rb")
+    first = next(chunks, b"")
+    chunks = chain([first], chunks)
+    # Python knows encodings that lxml lacks, such as IBM437. lxml tells UTF-16 from UTF-8 itself.
+    declared = _DECLARED_ENCODING.match(first)
+    if declared and declared[1].lower() != b"utf-8":
+        chunks = _as_utf8(path, chunks, declared[1].decode())
+    reader = _Reader(path, "utf-8" if declared else None, require_prefixes)
+    for chunk in chain(filter(None, chunks), [b""]):
+        yield from reader.feed(chunk)
+
+
+def _as_utf8(path: Path, chunks: Iterator[bytes], encoding: str) -> Iterator[bytes]:
+    try:
+        "".encode(encoding)  # Refuses codecs that are not for text, such as zlib.
+        for text in codecs.iterdecode(chunks, encoding):
+            yield text.encode()
+    except LookupError:
+        raise ExonymError(f"{path} declares an encoding that cannot be read. Save it as UTF-8.") from None
+    except UnicodeError:
+        raise ExonymError(
+            f"{path} declares {encoding}, but is not {encoding} text. Save it as UTF-8."
+        ) from None
+
+
+class _EmptyDtd(etree.Resolver):
+    """To apply the attribute defaults that a file declares, lxml would also open the DTD that it names."""
+
+    def resolve(self, _url: str, _public_id: str, context: Any) -> Any:
+        return self.resolve_string("", context)
 
 
 class _Reader:
-    def __init__(self, path: Path) -> None:
-        self._path, self._depth, self._run, self._unfinished = path, 0, 0, 0
-        self._entities: dict[str, int] = dict.fromkeys(("amp", "lt", "gt", "apos", "quot"), 1)
-        self._events: list[Event] = []
-        self._parser = parser = expat.ParserCreate()
-        parser.buffer_text = True
-        parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
-        parser.CharacterDataHandler, parser.EntityDeclHandler = self._text, self._declare
-        parser.SkippedEntityHandler = lambda name, _: self._refuse(f"the entity &{name}; is not declared")
+    """Turns chunks of a file into events. `start`, `end`, `data` and `close` are called by lxml."""
 
-    def feed(self, chunk: bytes) -> list[Event]:
-        """An empty chunk ends the file."""
-        # The parser holds a tag until it is whole, and expands its entities before it says anything.
-        self._unfinished += len(chunk) + chunk.count(b"&") * max(self._entities.values())
-        if self._unfinished > MAX_LINE_LENGTH:
-            self._refuse(f"a tag or comment is over {MAX_LINE_LENGTH:,} characters long, with its entities")
-        self._parser.Parse(chunk, not chunk)
-        events, self._events = self._events, []
-        self._unfinished *= not events
+    def __init__(self, path: Path, encoding: str | None, require_prefixes: bool) -> None:
+        self._path = path
+        self._require_prefixes = require_prefixes
+        self._events: list[_Event] = []
+        self._depth = 0
+        self._text_length = 0
+        self._bytes_without_event = 0
+        self._errors_before_root: int | None = None
+        self._parser = etree.XMLParser(
+            target=self,
+            encoding=encoding,
+            resolve_entities="internal",
+            no_network=True,
+            huge_tree=False,
+            attribute_defaults=True,
+        )
+        self._parser.resolvers.add(_EmptyDtd())
+
+    def feed(self, chunk: bytes) -> list[_Event]:
+        """Return the events that the chunk completes. An empty chunk ends the file."""
+        try:
+            if chunk:
+                self._parser.feed(chunk)
+            else:
+                self._parser.close()
+        except etree.XMLSyntaxError as error:
+            self._refuse_error(error.code, error.msg, error.lineno)
+        self._check_log()
+        events = self._events
+        self._events = []
+        self._bytes_without_event = 0 if events else self._bytes_without_event + len(chunk)
+        if self._bytes_without_event > MAX_LINE_LENGTH:
+            self._refuse(f"a tag or comment is over {MAX_LINE_LENGTH:,} characters long")
         return events
 
-    def _refuse(self, cause: str) -> NoReturn:
-        raise ExonymError(f"{self._path}, line {self._parser.CurrentLineNumber}: {cause}.")
+    def start(self, name: str, attributes: Mapping[str, str], namespaces: Mapping[str, str]) -> None:
+        if not self._depth:
+            self._errors_before_root = len(self._parser.feed_error_log)
+        self._depth += 1
+        self._text_length = 0
+        if self._depth > MAX_XML_DEPTH:
+            self._refuse(f"elements are nested over {MAX_XML_DEPTH} deep")
+        self._events.append(_Event("start", name, attributes, namespaces))
 
-    def _start(self, name: str, attributes: Mapping[str, str]) -> None:
-        self._depth, self._run = self._depth + 1, 0
-        if self._depth > DEEPEST_XML:
-            self._refuse(f"elements are nested over {DEEPEST_XML} deep")
-        self._events.append(Event("start", name, self._parser.CurrentLineNumber, attributes))
-
-    def _end(self, name: str) -> None:
+    def end(self, name: str) -> None:
         self._depth -= 1
-        self._events.append(Event("end", name, self._parser.CurrentLineNumber, {}))
+        self._events.append(_Event("end", name))
 
-    def _text(self, text: str) -> None:
-        self._run += len(text)
-        if self._run > MAX_LINE_LENGTH:
+    def data(self, text: str) -> None:
+        self._text_length += len(text)
+        if self._text_length > MAX_LINE_LENGTH:
             self._refuse(f"a text is over {MAX_LINE_LENGTH:,} characters long")
-        self._events.append(Event("text", text, self._parser.CurrentLineNumber, {}))
+        self._events.append(_Event("text", text))
 
-    def _declare(self, name: str, _: bool, value: str | None, *__: object) -> None:
-        """Ontologies abbreviate their namespaces with entities. Bombs are made of longer ones."""
-        if value is None:
-            self._refuse(f"the entity &{name}; is in another file, which is never read")
-        if unknown := set(inner := _REFERENCE.findall(value)) - self._entities.keys():
-            self._refuse(f"the entity &{name}; uses &{min(unknown)}; before that is declared")
-        size = len(value) + sum(map(self._entities.__getitem__, inner))
-        if self._entities.setdefault(name, size) > LONGEST_XML_ENTITY:
-            self._refuse(f"the entity &{name}; expands to over {LONGEST_XML_ENTITY:,} characters")
+    def close(self) -> None:
+        pass
+
+    def _check_log(self) -> None:
+        """lxml drops an undeclared entity or prefix from a stream, and only logs it."""
+        if self._errors_before_root is None:
+            return
+        for error in list(self._parser.feed_error_log)[self._errors_before_root :]:
+            undeclared_prefix = error.type == etree.ErrorTypes.NS_ERR_UNDEFINED_NAMESPACE
+            if error.type in _UNDECLARED_ENTITY or (undeclared_prefix and self._require_prefixes):
+                self._refuse_error(error.type, error.message, error.line)
+
+    def _refuse_error(self, code: int, message: str, line: int) -> NoReturn:
+        # Without lxml's place and its advice to programmers.
+        cause = " ".join(re.split(r", (?:line \d|see xml|(?:use|try) XML_)", message)[0].split())
+        if code in _UNDECLARED_ENTITY and (name := re.search("'(.+)'", cause)):
+            cause = f"the entity &{name[1]}; is not declared, or is in another file, which is never read"
+        elif code == etree.ErrorTypes.ERR_RESOURCE_LIMIT:
+            cause = f"this is too large to read ({cause})"
+        else:
+            advice = "Check that the file is whole, and in the encoding that it declares"
+            cause = f"this is not well-formed XML ({cause}). {advice}"
+        raise ExonymError(f"{self._path}, line {line or 1}: {cause}.") from None
+
+    def _refuse(self, cause: str) -> NoReturn:
+        raise ExonymError(f"{self._path}: {cause}.")

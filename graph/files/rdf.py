@@ -6,7 +6,6 @@ from contextlib import suppress
 from io import RawIOBase
 from pathlib import Path
 from typing import Any
-from xml.sax.saxutils import escape, quoteattr
 
 import pyoxigraph
 from pyoxigraph import Quad, RdfFormat
@@ -15,7 +14,7 @@ from ...core.errors import ExonymError
 from ...core.limits import MAX_LINE_LENGTH
 from ...core.parallel import batched
 from ...formats.lines import file_format, read_lines
-from ...formats.xml import local_name, read_events
+from ...formats.xml import read_expanded, root_name
 
 FORMATS = {
     ".nt": RdfFormat.N_TRIPLES,
@@ -101,24 +100,14 @@ def _spoil_unclosed(lines: Iterator[str], unclosed: set[int]) -> Iterator[str]:
 
 
 def _read_xml(path: Path) -> Iterator[Quad]:
-    stream: Any = _Utf8Stream(_plain_xml(path))
+    if (root := root_name(path)) != "RDF":
+        raise ExonymError(f"{path} starts with <{root}>, not <rdf:RDF>. Save it as RDF/XML or Turtle.")
+    # The RDF parser would put no limit on entities, so it gets them expanded.
+    stream: Any = _Utf8Stream(read_expanded(path))
     try:
         yield from pyoxigraph.parse(stream, RdfFormat.RDF_XML, base_iri=_BASE, lenient=True)
     except SyntaxError as error:
         raise ExonymError(f"{path}: this is XML, but not RDF/XML ({error.msg}).") from error
-
-
-def _plain_xml(path: Path) -> Iterator[str]:
-    """Write the file again with its entities expanded, since the RDF parser would put no limit on them."""
-    for number, event in enumerate(read_events(path)):
-        if not number and local_name(event.text) != "RDF":
-            raise ExonymError(
-                f"{path} starts with <{event.text}>, not <rdf:RDF>. Save it as RDF/XML or Turtle."
-            )
-        if event.kind == "start":
-            yield f"<{event.text}{''.join(f' {k}={quoteattr(v)}' for k, v in event.attributes.items())}>"
-        else:
-            yield escape(event.text) if event.kind == "text" else f"</{event.text}>"
 
 
 def _cause(error: SyntaxError) -> str:

@@ -17,8 +17,8 @@ from pathlib import Path
 from exonym.core.errors import ExonymError
 from exonym.core.progress import Step
 from exonym.corpus.parallel import read_pairs
-from exonym.glossary.tbx import read_tbx
-from exonym.graph.contents import read_contents
+from exonym.formats.tbx import read_tbx
+from exonym.graph.files.contents import read_contents
 from exonym.graph.settings import GraphSettings
 
 resource.setrlimit(resource.RLIMIT_AS, [psutil.Process().memory_info().vms + 300 * 2**20] * 2)
@@ -37,6 +37,7 @@ RDF = '<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns="h
 LAUGHS = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
 BOMB = f'<!DOCTYPE x [<!ENTITY e0 "ha">{LAUGHS}]>'
 WIDE = f'<!DOCTYPE x [<!ENTITY e "{"a" * 1900}">]>'
+AMPLIFIED = "too large to read (Maximum entity amplification factor exceeded)"
 
 # Each file's start, what then repeats for 500 MB, and the message.
 CASES = {
@@ -46,14 +47,14 @@ CASES = {
     "graph-line.nt": ("<", "a", "over 10,000,000 characters"),
     "graph-name.tsv": (f"a\tr\t{'b' * 1501}\n", "", "1,500"),
     "graph-text.ttl": ('<http://x/a> <http://x/r> """', "a" * 99 + "\n", "not closed"),
-    "graph-nesting.rdf": (RDF, "<a>", "nested over 200 deep"),
-    "graph-bomb.rdf": (f'{BOMB}{RDF}<a b="&e9;"/>', "", "expands to over 2,000 characters"),
-    "bomb.tmx": (f"{BOMB}<tmx><tu>&e9;", "", "expands to over 2,000 characters"),
-    "bomb.tbx": (f"{BOMB}<martif><termEntry>&e9;", "", "expands to over 2,000 characters"),
-    "repeated-entity.tmx": (f"{WIDE}<tmx><tu>", "&e;" + " " * 99, "over 10,000,000 characters"),
-    "entity-in-attribute.tmx": (f'{WIDE}<tmx a="{"&e;" * 500_000}">', "", "over 10,000,000 characters"),
+    "graph-nesting.rdf": (RDF, "<a>", "nested over 256 deep"),
+    "graph-bomb.rdf": (f'{BOMB}{RDF}<a b="&e9;"/>', "", AMPLIFIED),
+    "bomb.tmx": (f"{BOMB}<tmx><tu>&e9;", "", AMPLIFIED),
+    "bomb.tbx": (f"{BOMB}<martif><termEntry>&e9;", "", AMPLIFIED),
+    "repeated-entity.tmx": (f"{WIDE}<tmx><tu>", "&e;" + " " * 99, AMPLIFIED),
+    "entity-in-attribute.tmx": (f'{WIDE}<tmx a="{"&e;" * 500_000}">', "", AMPLIFIED),
     "outside.tmx": ('<!DOCTYPE x [<!ENTITY e SYSTEM "other.txt">]><tmx>&e;', "", "never read"),
-    "nesting.tmx": ("<tmx><tu>", "<hi>", "nested over 200 deep"),
+    "nesting.tmx": ("<tmx><tu>", "<hi>", "nested over 256 deep"),
     "unit.tmx": ("<tmx><tu>", "<x/>", "over 10,000,000 characters"),
     "comment.tmx": ("<tmx><!--", "a", "over 10,000,000 characters"),
 }
@@ -77,7 +78,7 @@ def test_the_file_and_the_limit_are_named(messages, name):
 
 
 def test_the_longest_sentence_and_the_deepest_nesting_are_read(tmp_path):
-    text, depth = "a" * limits.MAX_SENTENCE_LENGTH, limits.DEEPEST_XML - 4
+    text, depth = "a" * limits.MAX_SENTENCE_LENGTH, limits.MAX_XML_DEPTH - 4
     segments = {"en": text, "de": f"{'<hi>' * depth}b{'</hi>' * depth}"}
     unit = "".join(f'<tuv lang="{tag}"><seg>{seg}</seg></tuv>' for tag, seg in segments.items())
     (tmp_path / "c.tmx").write_text(f"<tmx><tu>{unit}</tu></tmx>")

@@ -21,7 +21,7 @@ def read(tmp_path):
     return read
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "gbk"])
 def test_a_language_matches_in_any_case_and_region(read, encoding):
     units = unit(("EN", "a"), ("zh_CN", "甲")), unit(("zh-CN", "乙"), ("de", "x"), ("en-US", "b"))
     assert read(*units, unit(("en", "c"), ("de", "y")), unit(("en", "d"), ("zh", "")), encoding=encoding) == (
@@ -63,5 +63,3 @@ def test_the_cause_of_an_unusable_memory_is_named(read):
         read(unit(("en", "a"), ("zh", "甲")), end="")
     with pytest.raises(ExonymError, match="the entity &nbsp; is not declared"):
         read(unit(("en", "a&nbsp;b"), ("zh", "甲")))
-    with pytest.raises(ExonymError, match="declares an encoding that cannot be read"):
-        read(unit(("en", "a"), ("zh", "甲")), encoding="gbk")
