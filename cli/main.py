@@ -7,6 +7,7 @@ import sys
 from collections.abc import Sequence
 
 from ..core.errors import ExonymError
+from .escaping import escape_message
 from .parser import build_parser
 
 
@@ -20,7 +21,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
         execute(parsed)
     except ExonymError as error:
-        print(f"exonym: {error}", file=sys.stderr)
+        print(escape_message(f"exonym: {error}"), file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         print("exonym: interrupted. Run the same command to go on.", file=sys.stderr)

@@ -2,11 +2,16 @@
 
 import json
 import shlex
+import sys
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
-from rich.cells import cell_len
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from .escaping import escape_controls
 
 Row = Mapping[str, Any]
 
@@ -25,9 +30,9 @@ def show_lookup(entities: Sequence[Row]) -> None:
         print(end="\n" * bool(number))
         if "id" in entity:
             seen = "in the corpus" if entity["in_corpus"] else "not in the corpus"
-            print(f"{entity['name']} ({entity['language']}, {seen})  {entity['id']}")
+            print(escape_controls(f"{entity['name']} ({entity['language']}, {seen})  {entity['id']}"))
         else:
-            print(f"{entity['name']} ({entity['language']})")
+            print(escape_controls(f"{entity['name']} ({entity['language']})"))
         paraphrases = "; ".join(
             f"{each['paraphrase']} {each['forward']:.3f}" for each in entity["paraphrases"]
         )
@@ -57,7 +62,7 @@ def show_demo(result: Row) -> None:
 
 
 def one_line(result: Row) -> str:
-    return _cell(result)
+    return escape_controls(_cell(result))
 
 
 def command_in(folder: str, *arguments: str) -> str:
@@ -80,7 +85,8 @@ def _partner_rows(partner: Row) -> list[list[str]]:
     scores = [f"{key} {partner[key]:.3f}" for key in ("confidence", "distance") if partner[key] is not None]
     label = "  partner" if partner["accepted"] else "  not accepted"
     pairs = "; ".join(f"{source} = {target}" for source, target in partner["neighbours"])
-    aligned, similarity = partner["aligned_in_corpus"], partner["name_similarity"]
+    aligned = partner["aligned_in_corpus"]
+    similarity = partner["name_similarity"]
     return [
         [label, f"{partner['name']} ({', '.join([*scores, partner['origin']])})  {partner['id']}"],
         ["    matched neighbours", pairs and f"{partner['matched_neighbours']}: {pairs}"],
@@ -99,13 +105,15 @@ def _print_table(columns: Sequence[str], rows: Sequence[Row]) -> None:
 
 
 def _print_columns(rows: Sequence[Sequence[str]]) -> None:
-    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    """Print each row as one whole line, however wide, so that it can be piped and its ids copied."""
+    if not rows:
+        return
+    table = Table.grid(padding=(0, 2))
     for row in rows:
-        print(
-            "  ".join(
-                cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)
-            ).rstrip()
-        )
+        table.add_row(*(Text(escape_controls(cell), no_wrap=True) for cell in row))
+    console = Console()
+    for line in console.render_lines(table, console.options.update_width(sys.maxsize), pad=False):
+        print("".join(segment.text for segment in line).rstrip())
 
 
 def _words(key: str) -> str:

@@ -13,6 +13,7 @@ from rich.table import Table
 from rich.text import Text
 
 from ..core.progress import Progress, Step
+from .escaping import escape_message
 
 _LOG_SECONDS = 60
 
@@ -43,10 +44,10 @@ class TerminalProgress(Progress):
         self._shown.add(title)
 
     def say(self, message: str) -> None:
-        self._say(message)
+        self._say(escape_message(message))
 
     def warn(self, message: str) -> None:
-        self._say(("! ", "yellow"), message)
+        self._say(("! ", "yellow"), escape_message(message))
 
     def _say(self, *parts: str | tuple[str, str]) -> None:
         self._console.print(Text.assemble(*parts), soft_wrap=True)
