@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -5,10 +7,18 @@ from hypothesis import strategies as st
 from sacrebleu.metrics.bleu import BLEU
 
 from exonym.core.annotation import Sentence
-from exonym.core.progress import Step
+from exonym.core.progress import Progress, Step
+from exonym.corpus.alignment.symmetrisation import Links
+from exonym.corpus.convention import Convention
+from exonym.corpus.tokens import Tokeniser
+from exonym.smt import folder as files
+from exonym.smt.bitext import read_bitext
 from exonym.smt.bleu import bleu, count_matches
 from exonym.smt.engine import PhraseEngine
 from exonym.smt.mert import Pool, line_search, optimise
+from exonym.smt.paraphrases import encode_paraphrases
+from exonym.smt.settings import PhraseSettings
+from exonym.smt.training import build_tables
 from exonym.smt.tuning import tune
 
 WORDS = st.lists(st.integers(0, 2), min_size=1, max_size=12)
@@ -63,11 +73,36 @@ def test_optimising_is_seeded_and_reports_what_its_weights_score():
     assert best > bleu_under(pool, start @ pool.features)
 
 
-def test_tuning_learns_the_dev_sets_order_of_words(model_with):
-    model, pairs = model_with(), [("dog", "Hund"), ("bird", "Vogel"), ("man", "Mann")]
+@pytest.fixture(scope="module")
+def model(tmp_path_factory, sentences):
+    """A model of the toy corpus with its true word links.
+
+    The aligner leaves "seen" and "gesehen" unlinked there, since no other word competes for the null word.
+    The table then lacks that pair, and no weights can put "gesehen" before the town.
+    """
+    german, folder = Convention(Tokeniser("de"), False, False, False), tmp_path_factory.mktemp("linked")
+    bitext = read_bitext(sentences, Tokeniser("en"), german)
+    orders = [
+        [0, 1, 2, 4, 3, 5] if "has seen" in source else range(length)
+        for (source, _), length in zip(sentences, np.diff(bitext.source.offsets), strict=True)
+    ]
+    points = np.array([point for order in orders for point in enumerate(order)], np.int16)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("exonym.smt.training.link_words", lambda *_: Links(points, bitext.source.offsets))
+        build_tables(folder, bitext, PhraseSettings(), 1, map, Progress())
+    files.write_paraphrases(folder, encode_paraphrases([]))
+    return files.read_files(folder, PhraseSettings())
+
+
+@pytest.mark.parametrize("seed", range(1, 11))
+def test_tuning_learns_the_dev_sets_order_of_words(model, seed):
+    model = replace(model, settings=PhraseSettings(seed=seed))
+    pairs = [("dog", "Hund"), ("bird", "Vogel"), ("man", "Mann")]
     dev = [(Sentence(f"The {a} has seen Munich."), f"Der {b} hat gesehen München.") for a, b in pairs]
     untuned, tuned = (tune(model, dev, deadline, Step("")) for deadline in (0, float("inf")))
     asked = [sentence for sentence, _ in dev]
     assert untuned.rounds == 0
     assert PhraseEngine(model, untuned.weights).translate(asked)[0] == "Der Hund hat München gesehen."
-    assert all("hat gesehen" in line for line in PhraseEngine(model, tuned.weights).translate(asked))
+    assert PhraseEngine(model, tuned.weights).translate(asked) == [reference for _, reference in dev]
+    held_out = [Sentence("The ball has seen Vienna.")]
+    assert PhraseEngine(model, tuned.weights).translate(held_out) == ["Der Ball hat gesehen Wien."]
