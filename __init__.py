@@ -11,16 +11,19 @@ from .core.errors import ExonymError
 if TYPE_CHECKING:
     from .glossary.glossary import Glossary
     from .graph.files.reading import read_graph
+    from .induction.alignment import AlignedPair, align
     from .jobs.project import Project
     from .translation.translator import Translator
 
-__all__ = ["ExonymError", "Glossary", "Project", "Translator", "read_graph"]
+__all__ = ["AlignedPair", "ExonymError", "Glossary", "Project", "Translator", "align", "read_graph"]
 
 # Imported on first use, so that `exonym --help` is quick and `nmt/` runs where only torch is installed.
 _LAZY = {
+    "AlignedPair": ".induction.alignment",
     "Glossary": ".glossary.glossary",
     "Project": ".jobs.project",
     "Translator": ".translation.translator",
+    "align": ".induction.alignment",
     "read_graph": ".graph.files.reading",
 }
 

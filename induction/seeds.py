@@ -22,19 +22,29 @@ def mine_seeds(phrases: Iterable[Translation], names: Names, min_probability: fl
         if phrase.forward * phrase.backward > min_probability:
             sources = names[0].candidates.get(phrase.source, [])
             targets = names[1].candidates.get(phrase.target, [])
-            bearers = len(sources) * len(targets)
-            seeds += [Seed(s, t, phrase.forward / bearers, "corpus") for s in sources for t in targets]
+            candidates = len(sources) * len(targets)
+            seeds += [Seed(s, t, phrase.forward / candidates, "corpus") for s in sources for t in targets]
     return seeds
 
 
 def read_seeds(path: Path, encoding: str, names: Names, step: Step) -> list[Seed]:
     """Read a source, a target and an optional probability per row, as ids or names."""
-    seeds = []
+    rows = []
     for row in read_table(path, Layout(pair_columns(names), ("source", "target")), encoding, step):
         if row.fault:
             raise ExonymError(f"{path}, line {row.line}: {row.fault}.")
         probability = _probability(row.cells["probability"], f"{path}, line {row.line}")
-        sources, targets = names[0].resolve(row.cells["source"]), names[1].resolve(row.cells["target"])
+        rows.append((row.cells["source"], row.cells["target"], probability))
+    return resolve_seeds(rows, names, step)
+
+
+def resolve_seeds(rows: Iterable[tuple[str, str, float]], names: Names, step: Step) -> list[Seed]:
+    """Turn rows of a source, a target and a probability into seeds. `step` counts the rows that give none."""
+    source_names, target_names = names
+    seeds = []
+    for source, target, probability in rows:
+        sources = source_names.resolve(source)
+        targets = target_names.resolve(target)
         if not sources or not targets:
             step.count("rows that match no entity")
         elif len(sources) > 1 or len(targets) > 1:
