@@ -15,13 +15,13 @@ def test_each_query_in_the_manual_gives_its_answer(project, tmp_path):
     found = [
         [list(row.values()) for row in project.cypher(q)] for q in re.findall("```cypher(.*?)```", PAGE, re.S)
     ]
-    unseen, single, neighbours, relations, shared, alias, added = found
+    unseen, single, neighbours, relations, shared, alias, added, dropped = found
     assert {tuple(row[:2]) for row in unseen} == {("Nuremberg", "Nürnberg"), ("Milan", "Mailand")}
     assert ["Chicago", 1] in single
     assert neighbours == [["IN", "Germany", "LIEGT_IN", "Deutschland"]]
     assert relations == [["IN", "LIEGT_IN", 7]]
     assert [(name, sorted(ids)) for name, ids in shared] == [("Geneva", ["Geneva", "Geneva (Illinois)"])]
-    assert (alias, added) == ([[["Milano"]]], [["Turin"]])
+    assert (alias, added, dropped) == ([[["Milano"]]], [["Turin"]], [])
     project.refresh()
     assert (project.lookup("Milano")[0]["id"], project.lookup("Turin")[0]["id"]) == ("Milan", "turin")
 
