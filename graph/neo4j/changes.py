@@ -106,13 +106,16 @@ def _reloaded(old: StoredEntity, path: str, contents: Contents, settings: GraphS
 def _merge_aliases(
     current: Sequence[str], loaded: Sequence[str], given: Sequence[str]
 ) -> tuple[list[str], list[str]]:
-    """Return the new aliases, and the record of what was loaded that leaves the same edits to be seen."""
+    """Return the new aliases, and the new record of loaded ones, which differs from them by the edits.
+
+    If the aliases change, the files' come first and the user's follow.
+    """
     if list(current) == list(loaded):
         return list(given), list(given)
     added = set(current).difference(loaded)
     removed = set(loaded).difference(current)
-    merged = (set(given) - removed) | added
-    aliases = [alias for alias in current if alias in merged] + sorted(merged.difference(current))
+    merged = sorted(set(given) - removed - added) + [alias for alias in current if alias in added]
+    aliases = list(current) if set(merged) == set(current) else merged
     return aliases, sorted((set(given) - added) | removed)
 
 

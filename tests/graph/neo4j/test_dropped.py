@@ -122,7 +122,7 @@ def test_edits_outlast_other_changes_to_the_names_and_the_rest_follows_the_file(
     load_labels("Milano", "Mine")  # For a while, the file agrees.
     load_labels("Mailand (city)", "New", "Wrong")
     milan = snapshot(database).find("milan")
-    assert (milan.name, milan.qualifier, milan.aliases) == ("Milano", "city", ("Mine", "New"))
+    assert (milan.name, milan.qualifier, milan.aliases) == ("Milano", "city", ("New", "Mine"))
     database.run(MILAN + "SET n.name = n.loaded_names[0]")
     load_labels("Mailand")
     assert snapshot(database).find("milan").name == "Mailand"
@@ -205,7 +205,7 @@ def test_layout_1_opens_as_it_is_and_keeps_its_edits_through_reloads(database):
     assert set(snapshot(database).index) == set(LANDS)
     load(database, Contents(facts={"milan": {("altLabel", "Mailand")}, "italy": {("label", "Italia")}}))
     assert {entity.names for entity in snapshot(database).entities} == {
-        ("Milano", "Milán", "Mailand"),
+        ("Milano", "Mailand", "Milán"),
         ("Italia",),
     }
     assert value(database, layout + "RETURN p.format") == 2
