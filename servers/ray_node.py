@@ -11,22 +11,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from .ray.isolation import environment, isolated, without_cloud_probe
+from .environment import environment
+from .ray import internals
 from .ray.session import own_address_towards
 from .scratch import short_folder
 
 _POLL_SECONDS = 0.2
-# One switch both keeps Ray from looking up its route to a public address and forbids joining a cluster.
-# So it is overruled in this process alone, which is told its address.
-_RAY_START = """
-import sys
-from ray._private import ray_constants, services
-own = sys.argv[-1].removeprefix("--node-ip-address=")
-ray_constants.ENABLE_RAY_CLUSTER = True
-services.node_ip_address_from_perspective = lambda address=None: own
-from ray.scripts.scripts import start
-start(prog_name="ray start")
-"""
 
 
 def main(arguments: Sequence[str]) -> int:
@@ -51,12 +41,12 @@ def main(arguments: Sequence[str]) -> int:
         parser.error(f"cannot reach {given.address or 'this host by its name'}: {error}")
     if own in ("localhost", "127.0.0.1", "::1"):  # Ray would swap it for that of a route to the internet.
         parser.error(f"other nodes cannot reach this one at {own}: give --node-ip-address")
-    options += ["--head" if given.head else f"--address={given.address}", f"--node-ip-address={own}"]
+    options.append("--head" if given.head else f"--address={given.address}")
     folder = (given.temp_dir or short_folder()).resolve()
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: sys.exit(0))
     try:
-        return _serve(options, folder, given.head, arguments[cut + 1 :])
+        return _serve(own, options, folder, given.head, arguments[cut + 1 :])
     except OSError as error:
         parser.error(str(error))
 
@@ -65,23 +55,20 @@ def _own_address(head: str | None) -> str:
     return own_address_towards(head) if head else socket.gethostbyname(socket.gethostname())
 
 
-def _serve(options: Sequence[str], folder: Path, head: bool, command: Sequence[str]) -> int:
-    """Return the command's status. A command is of no use without its node, and is stopped with it."""
-    started = folder / "ray_current_cluster"
+def _serve(own_address: str, options: Sequence[str], folder: Path, head: bool, command: Sequence[str]) -> int:
+    """Run the node, and the command once the node is up, until either ends. Return the exit status."""
+    started = internals.started_marker(folder)
     started.unlink(missing_ok=True)
     # Looking for a TPU asks a metadata address.
-    start = [sys.executable, "-c", _RAY_START, "--block", f"--temp-dir={folder}", '--resources={"TPU": 0}']
+    fixed = ["--block", f"--temp-dir={folder}", '--resources={"TPU": 0}']
     with ExitStack() as stack:
-        stack.enter_context(isolated(local=False))
-        # Even when opted out, the head posts one report. Nothing listens on a port that is only bound.
-        nowhere = stack.enter_context(socket.socket())
-        nowhere.bind(("127.0.0.1", 0))
-        report_url = f"http://127.0.0.1:{nowhere.getsockname()[1]}"
-        stack.enter_context(environment(RAY_AUTH_MODE="token", RAY_USAGE_STATS_REPORT_URL=report_url))
+        stack.enter_context(internals.isolated(local=False))
+        stack.enter_context(internals.without_usage_report())
+        stack.enter_context(environment(RAY_AUTH_MODE="token"))
         with ExitStack() as home:
             if head:
-                home.enter_context(without_cloud_probe(folder / "home"))
-            node = stack.enter_context(_running([*start, *options]))
+                home.enter_context(internals.without_cloud_probe(folder / "home"))
+            node = stack.enter_context(_running(internals.node_command(own_address, [*fixed, *options])))
         child = None
         while node.poll() is None:
             if command and child is None and started.exists():

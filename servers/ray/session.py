@@ -7,7 +7,6 @@ import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Any
 from urllib.parse import urlsplit
 
 import psutil
@@ -15,7 +14,7 @@ import psutil
 from ...core.errors import ExonymError
 from ..scratch import short_folder
 from ..signals import keeping_termination_handler, uninterrupted
-from .isolation import isolated, logging_to, without_cloud_probe
+from . import internals
 
 # Ray would take 30% of the machine's memory. What does not fit is spilled to disk.
 _OBJECT_STORE_BYTES = 1 << 30
@@ -31,9 +30,7 @@ def attached() -> bool:
 
 def shared() -> bool:
     """Whether other commands can use the attached Ray too, because this process did not start it."""
-    from ray._private.worker import global_worker
-
-    return not (global_worker.node and global_worker.node.head)
+    return not internals.started_here()
 
 
 def cpus() -> int:
@@ -42,11 +39,9 @@ def cpus() -> int:
         import ray
 
         return max(1, int(ray.cluster_resources().get("CPU", 1)))
-    from ray._private.utils import get_num_cpus
-
     # Ray's count follows the cgroup's quota but not the affinity mask.
     allowed = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-    return max(1, min(allowed, int(get_num_cpus(override_docker_cpu_warning=True))))
+    return max(1, min(allowed, internals.detected_cpus()))
 
 
 @contextmanager
@@ -59,7 +54,7 @@ def ray_session(state: Path, address: str | None) -> Iterator[None]:
     folder.mkdir(parents=True, exist_ok=True, mode=0o700)
     (folder / "driver.log").unlink(missing_ok=True)
     local = not address or address == "local"
-    with isolated(local), logging_to(folder / "driver.log"), ExitStack() as stack:
+    with internals.isolated(local), internals.logging_to(folder / "driver.log"), ExitStack() as stack:
         # Ray's own handler prints a native stack trace.
         with keeping_termination_handler():
             stack.enter_context(_local(folder) if local else _cluster(str(address)))
@@ -73,7 +68,7 @@ def _local(folder: Path) -> Iterator[None]:
     scratch = short_folder()
     try:
         # Interrupted part way, `ray.init` leaves processes that `ray.shutdown` knows nothing of.
-        with uninterrupted(), without_cloud_probe(folder / "home"):
+        with uninterrupted(), internals.without_cloud_probe(folder / "home"):
             earlier = set(psutil.Process().children())
             try:
                 ray.init(
@@ -83,7 +78,7 @@ def _local(folder: Path) -> Iterator[None]:
                     resources={"TPU": 0},  # Looking for one asks a metadata address.
                     include_dashboard=False,
                     log_to_driver=False,
-                    _temp_dir=str(scratch),
+                    **internals.temp_folder_option(scratch),
                 )
             except Exception as error:
                 for process in set(psutil.Process().children()) - earlier:
@@ -96,20 +91,19 @@ def _local(folder: Path) -> Iterator[None]:
             ray.shutdown(wait_for_processes=True)
             shutil.rmtree(folder / "logs", ignore_errors=True)
             with suppress(OSError):
-                shutil.copytree(scratch / "session_latest" / "logs", folder / "logs")
+                shutil.copytree(internals.log_folder(scratch), folder / "logs")
             shutil.rmtree(scratch, ignore_errors=True)
 
 
 @contextmanager
 def _cluster(address: str) -> Iterator[None]:
     import ray
-    from ray._private.services import get_ray_address_from_environment
 
     try:
         try:
-            found = str(get_ray_address_from_environment(address, None)) if address == "auto" else address
+            found = internals.find_cluster() if address == "auto" else address
             own_address = own_address_towards(found)
-            direct: dict[str, Any] = {} if "://" in found else {"_node_ip_address": own_address}
+            direct = {} if "://" in found else internals.own_address_option(own_address)
             ray.init(address=found, log_to_driver=False, **direct)
         except Exception as error:
             raise ExonymError(f"Cannot use Ray at {address}: {error}. {_REMEDY}") from error
@@ -119,7 +113,10 @@ def _cluster(address: str) -> Iterator[None]:
 
 
 def own_address_towards(address: str) -> str:
-    """Also fails at once where `ray.init` would retry for minutes."""
+    """Return this machine's address on its route to a head.
+
+    If the head cannot be reached this fails at once, where `ray.init` would retry for minutes.
+    """
     parts = urlsplit(address if "://" in address else f"//{address}")
     if not parts.hostname or not parts.port:
         raise ValueError("the address must be HOST:PORT or `auto`")

@@ -1,11 +1,10 @@
 """Running the workers with Ray Train, and showing their progress."""
 
-import logging
 import tempfile
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import Future
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, cast
@@ -18,7 +17,7 @@ from ray.util.queue import Empty, Queue
 from ....core.errors import ExonymError
 from ....core.progress import Step
 from ....nmt.checkpoint import Checkpoint
-from ....servers.ray.isolation import environment
+from ....servers.ray.internals import ray_train_tuned
 from ....servers.ray.map import RETRIES
 from .backend import OneMachineConfig
 from .resources import Placement
@@ -33,7 +32,7 @@ def run_training(name: str, job: TrainJob, placement: Placement, work: Path, ste
     """Train to the end, from the last checkpoint of the run with this name if there is one."""
     step.note = "starting workers"
     attempt = partial(_attempt, name, ray.put(job), job.settings.workers, placement, work, step)
-    with _ray_train_tuned(placement):
+    with ray_train_tuned(placement.one_machine):
         result = _retrying(attempt, step)
     assert result.checkpoint, "the loop always ends with a checkpoint"
     return fetch_checkpoint(result.checkpoint)
@@ -125,21 +124,3 @@ def _explained(error: TrainingFailedError) -> ExonymError:
         if isinstance(cause, ExonymError):
             return ExonymError(str(cause))
     return ExonymError(f"Training stopped: {str(causes[0]).strip()}\nRun the same command to resume.")
-
-
-@contextmanager
-def _ray_train_tuned(placement: Placement) -> Iterator[None]:
-    # The controller notices a checkpoint, or the end, only when it polls: every 2 s by default.
-    values = {"RAY_TRAIN_HEALTH_CHECK_INTERVAL_S": "0.5"}
-    if placement.one_machine:
-        # One process fewer to start, and there is no other node to move to.
-        values["RAY_TRAIN_ENABLE_PREEMPTION_WATCHER"] = "0"
-    # Ray Train has a terminal handler of its own; send its lines wherever Ray's go.
-    logger = logging.getLogger("ray.train")
-    before = logger.handlers, logger.propagate
-    logger.handlers, logger.propagate = [], True
-    try:
-        with environment(**values):
-            yield
-    finally:
-        logger.handlers, logger.propagate = before
