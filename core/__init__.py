@@ -1,1 +1,1 @@
-"""Private. Errors, progress and the records that stages exchange."""
+"""What every layer shares: errors, progress, language codes and the records that stages exchange."""

@@ -46,6 +46,8 @@ class Link:
 
 @dataclass(frozen=True, slots=True)
 class Sentence:
+    """A text to translate, with the names that were found in it."""
+
     text: str
     links: Sequence[Link] = ()
     """In order, and not overlapping."""
@@ -66,6 +68,8 @@ class Copy(NamedTuple):
 
 
 class Example(NamedTuple):
+    """A training pair, with the names that the model is to copy."""
+
     source: str
     target: str
     copies: Sequence[Copy] = ()

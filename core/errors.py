@@ -2,4 +2,4 @@
 
 
 class ExonymError(Exception):
-    """A mistake that the user can mend. The message names the cause and the remedy."""
+    """A mistake that the user can correct. The message names the cause and the remedy."""

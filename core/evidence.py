@@ -19,6 +19,8 @@ class Translation:
 
 @dataclass(frozen=True, slots=True)
 class Rendering:
+    """A phrase that translates a name in the corpus, and how often it does."""
+
     text: str
     count: int
 
@@ -36,7 +38,7 @@ class Usage:
 
 
 Usages = tuple[Mapping[str, Usage], Mapping[str, Usage]]
-"""Of the source names and of the target names, by key."""
+"""The usage of the source names and of the target names, by key."""
 
 
 @dataclass(frozen=True, slots=True)

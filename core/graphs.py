@@ -123,7 +123,7 @@ class PackedGraph:
 
 
 def build_graph(language: str, entities: Sequence[Entity], triples: Sequence[tuple[str, str, str]]) -> Graph:
-    """Number entities and relations in an order that says nothing about them.
+    """Build a graph, numbering its entities and relations in the order of a hash of their ids.
 
     Sorting by id, or keeping the order of the file, would let a tie be broken by ids that happen to
     correspond between two graphs.

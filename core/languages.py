@@ -49,7 +49,8 @@ def base_language(code: str) -> str:
 
 @lru_cache(maxsize=2**12)
 def closeness(tag: str, language: str) -> Closeness:
-    found, wanted = _subtags(tag), _subtags(language)
+    found = _subtags(tag)
+    wanted = _subtags(language)
     if found == wanted:
         return Closeness.SAME
     if found[0] != wanted[0]:
@@ -62,13 +63,16 @@ def closeness(tag: str, language: str) -> Closeness:
 
 
 def can_stand_for(tag: str, language: str, other: str) -> bool:
-    """Text in another script will do only for a language without a variety, and the `other` side's never."""
+    """Whether text with this tag can be used as `language`, in a project whose other language is `other`.
+
+    Another script will do only if `language` names no variety. Text tagged exactly `other` never will.
+    """
     limit = Closeness.OTHER_SCRIPT if len(_subtags(language)) > 1 else Closeness.OTHER_LANGUAGE
     return closeness(tag, language) < limit and closeness(tag, other) != Closeness.SAME
 
 
 def can_name(tag: str, language: str) -> bool:
-    """Whether a graph keeps a literal. `mul` is Wikidata's default for all languages."""
+    """Whether a graph keeps a literal with this tag. `mul` is Wikidata's default for all languages."""
     return base_language(tag) in ("", "mul", base_language(language))
 
 

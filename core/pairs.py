@@ -14,6 +14,8 @@ Origin = Literal["corpus", "file", "graph", "review", "induced", "alias"]
 
 @dataclass(frozen=True, slots=True)
 class Seed:
+    """A pair that is known before induction."""
+
     source: int
     target: int
     """Both are indices into their graph's entities."""
@@ -23,6 +25,8 @@ class Seed:
 
 @dataclass(frozen=True, slots=True)
 class Pair:
+    """A source and a target entity that are taken to be the same, with their names."""
+
     source_id: str
     target_id: str
     source: str
@@ -31,7 +35,7 @@ class Pair:
     confidence: float | None = None
     distance: float | None = None
     accepted: bool = True
-    """A best match that fell short is kept too, for review."""
+    """False for a best match that fell below the threshold, which is kept for review."""
     via: str = ""
     """For an alias, the source entity of the pair that it extends."""
     evidence: Mapping[str, Any] = field(default_factory=dict)
@@ -48,6 +52,8 @@ class Ranking:
 
 @dataclass(frozen=True, slots=True)
 class PseudoPair:
+    """A training pair in which a seed's names have been replaced by another pair's."""
+
     sentence: int
     seed_source_id: str
     seed_target_id: str

@@ -1,4 +1,4 @@
-"""How algorithms run in parallel without knowing who schedules them."""
+"""The `map` that parallel algorithms are given, and splitting work into batches."""
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -16,7 +16,7 @@ class Map(Protocol):
 
 
 def thread_map(function: Callable[[T], R], items: Iterable[T], /) -> Iterator[R]:
-    """A `Map` for a few items, whose work lets go of the interpreter's lock."""
+    """A `Map` for a few items, whose work releases the GIL."""
     with ThreadPoolExecutor() as pool:
         yield from pool.map(function, items)
 

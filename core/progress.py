@@ -1,4 +1,4 @@
-"""How long work tells its caller what is going on."""
+"""Progress reports and warnings from work that takes a while."""
 
 import warnings
 from collections.abc import Iterable, Iterator
@@ -24,7 +24,7 @@ class Step:
         self.counts[what] = self.counts.get(what, 0) + amount
 
     def count_any(self, what: str, amount: int) -> None:
-        """Count something that is not worth a word unless it happens."""
+        """Like `count`, but record nothing if the amount is 0."""
         if amount:
             self.count(what, amount)
 
@@ -35,7 +35,7 @@ class Step:
 
 
 class Progress:
-    """Shows nothing but warnings; the command line overrides it."""
+    """Receives the reports. This one shows only warnings; the command line has a subclass."""
 
     @contextmanager
     def step(self, title: str, total: float | None = None) -> Iterator[Step]:

@@ -1,1 +1,1 @@
-"""Private. Text: files, tokens, mentions, word alignment and phrases."""
+"""Reading and analysing a parallel corpus: tokens, names, mentions, word forms and word alignment."""

@@ -28,9 +28,13 @@ _TIGHT_MARK = regex.compile(r"\w[,.](?: |$)")
 
 @dataclass(frozen=True)
 class Convention:
+    """How one side of a corpus was preprocessed. Its fields are stored in model folders."""
+
     tokeniser: Tokeniser
     segmented: bool
+    """Whether spaces have been put between its tokens."""
     escaped: bool
+    """Whether it has Moses's escapes, such as `&apos;`."""
     lower_case: bool
 
     def write(self, name: str) -> str:

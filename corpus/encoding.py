@@ -16,6 +16,8 @@ MENTION = np.dtype([(f, np.int32) for f in ("sentence", "name", "first", "last",
 
 @dataclass(frozen=True)
 class Side:
+    """The source or the target sentences of a corpus."""
+
     vocabulary: Sequence[str]
     tokens: NDArray[np.int32]
     """(tokens,) indices into the vocabulary, sentence after sentence."""
@@ -46,7 +48,8 @@ def encode(tokeniser: Tokeniser, keys: Sequence[str], sentences: Iterable[str]) 
 
 def number_words(sentences: Iterable[Sequence[str]]) -> Side:
     numbers: defaultdict[str, int] = defaultdict(count().__next__)
-    tokens, offsets = [], [0]
+    tokens = []
+    offsets = [0]
     for words in sentences:
         tokens += map(numbers.__getitem__, words)
         offsets.append(len(tokens))
@@ -56,7 +59,9 @@ def number_words(sentences: Iterable[Sequence[str]]) -> Side:
 def concatenate(parts: Iterable[Side]) -> Side:
     """Join encoded parts under one vocabulary, with the commonest words first so that they share a cache."""
     numbers: defaultdict[str, int] = defaultdict(count().__next__)
-    tokens, lengths, mentions = [np.empty(0, np.int32)], [np.zeros(1, np.int64)], [np.empty(0, MENTION)]
+    tokens = [np.empty(0, np.int32)]
+    lengths = [np.zeros(1, np.int64)]
+    mentions = [np.empty(0, MENTION)]
     sentences = 0
     for part in parts:
         tokens.append(np.array([numbers[word] for word in part.vocabulary], np.int32)[part.tokens])
@@ -64,7 +69,8 @@ def concatenate(parts: Iterable[Side]) -> Side:
         mentions.append(part.mentions.copy())
         mentions[-1]["sentence"] += sentences
         sentences += len(part)
-    joined, words = np.concatenate(tokens), list(numbers)
+    joined = np.concatenate(tokens)
+    words = list(numbers)
     order = np.argsort(-np.bincount(joined, minlength=len(words)), kind="stable")
     rank = np.argsort(order).astype(np.int32)
     offsets = np.cumsum(np.concatenate(lengths))

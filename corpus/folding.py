@@ -48,7 +48,9 @@ def fold_with_origins(raw: str) -> tuple[str, Origins]:
     # No character folds to nothing, so equal lengths mean that each became exactly one.
     if len(folded) == len(raw) and unicodedata.is_normalized("NFC", folded) and not MOSES_ESCAPE.search(raw):
         return folded, Origins(range(len(raw)), range(1, len(raw) + 1))
-    pieces, starts, stops = [], [], []
+    pieces = []
+    starts = []
+    stops = []
     for unit in _UNIT.finditer(raw):
         piece = fold(unit[0])
         pieces.append(piece)

@@ -1,4 +1,4 @@
-"""A whole corpus in arrays, brought up to date from the last one by reading only what has changed."""
+"""Updating an encoded corpus by encoding only the sentences that have changed."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
@@ -17,8 +17,10 @@ Rows = NDArray[np.integer]
 
 @dataclass(frozen=True)
 class EncodedCorpus:
+    """Both sides of a corpus as arrays, with their word alignment."""
+
     hashes: NDArray[np.uint64]
-    """(sentences,) of each pair's text."""
+    """(sentences,) a hash of each pair's text."""
     lines: Rows
     sides: Sequence[Side]
     keys: Sequence[Sequence[str]]

@@ -5,11 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from os.path import commonprefix
 
-_LONGEST_ENDINGS = 2, 5  # Of the dictionary form and of the inflected one.
+_MAX_DICTIONARY_ENDING = 2
+_MAX_INFLECTED_ENDING = 5
 # Any language derives words from names (Korea, Korean) and varies their spelling. In one that inflects,
 # the average name is changed in at least this share of its mentions.
-_INFLECTED_MENTIONS = 0.25
-_RAREST_CHANGE = 0.01
+_MIN_INFLECTED_SHARE = 0.25
+_MIN_CHANGE_SHARE = 0.01
 
 Change = tuple[str, str]
 """The ending of a dictionary form, and what takes its place."""
@@ -17,12 +18,12 @@ Change = tuple[str, str]
 
 @dataclass(frozen=True)
 class Inflection:
-    """Words are given and returned in lower case."""
+    """A language's changes of ending. Words are given and returned in lower case."""
 
     changes: tuple[Change, ...] = ()
 
     def forms(self, word: str) -> set[str]:
-        """Return the word and whatever it may become."""
+        """Return the word and its possible inflected forms."""
         return {word} | {
             word.removesuffix(old) + new
             for old, new in self.changes
@@ -30,7 +31,7 @@ class Inflection:
         }
 
     def dictionary_forms(self, word: str) -> set[str]:
-        """Return the word and whatever it may come from."""
+        """Return the word and the dictionary forms that it may be an inflection of."""
         return {word} | {
             word.removesuffix(new) + old
             for old, new in self.changes
@@ -39,7 +40,8 @@ class Inflection:
 
     def is_form(self, written: str, name: str) -> bool:
         """Whether one key is the other, or an inflection of it."""
-        words, originals = written.split(" "), name.split(" ")
+        words = written.split(" ")
+        originals = name.split(" ")
         return len(words) == len(originals) and all(
             word in self.forms(original) for word, original in zip(words, originals, strict=True)
         )
@@ -55,23 +57,29 @@ def learn_inflection(spellings: Mapping[str, Mapping[str, int]]) -> Inflection:
         if changed or name in counts:
             mentions = sum(counts[phrase] for phrase in changed)
             shares.append(mentions / (mentions + counts.get(name, 0)))
-    if sum(shares) < _INFLECTED_MENTIONS * len(shares):
+    if sum(shares) < _MIN_INFLECTED_SHARE * len(shares):
         return Inflection()
     inflected = sum(share > 0 for share in shares)
-    least = max(2, _RAREST_CHANGE * inflected)
-    return Inflection(tuple(sorted(change for change, count in names.items() if count >= least)))
+    min_count = max(2, _MIN_CHANGE_SHARE * inflected)
+    return Inflection(tuple(sorted(change for change, count in names.items() if count >= min_count)))
 
 
 def _changes(name: str, written: str) -> list[Change]:
     """Return what turns a name into a phrase, or nothing if more than its words' endings differ."""
-    originals, words, changes = name.split(" "), written.split(" "), []
+    originals = name.split(" ")
+    words = written.split(" ")
+    changes = []
     if len(originals) != len(words):
         return []
     for original, word in zip(originals, words, strict=True):
         if original != word:
             stem = commonprefix([original, word])  # noqa: RUF071 (these are words)
             old, new = original[len(stem) :], word[len(stem) :]
-            if not _is_stem(stem, old) or len(old) > _LONGEST_ENDINGS[0] or len(new) > _LONGEST_ENDINGS[1]:
+            if (
+                not _is_stem(stem, old)
+                or len(old) > _MAX_DICTIONARY_ENDING
+                or len(new) > _MAX_INFLECTED_ENDING
+            ):
                 return []
             changes.append((old, new))
     return changes

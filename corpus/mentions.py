@@ -39,6 +39,8 @@ def adjoins_capital(text: str, start: int, stop: int) -> bool:
 
 
 class MentionFinder:
+    """Finds a fixed list of names, given as keys, in tokenised text."""
+
     def __init__(
         self, keys: Sequence[str], tokeniser: Tokeniser, inflection: Inflection | None = None
     ) -> None:

@@ -1,4 +1,4 @@
-"""Which entities bear a name."""
+"""Looking up the candidate entities of a name."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -10,14 +10,17 @@ from .tokens import Tokeniser
 
 @dataclass(frozen=True)
 class NameIndex:
+    """A graph's entities by name. A key is a name as `Tokeniser.key` normalises it."""
+
     graph: Graph
     tokeniser: Tokeniser
     candidates: dict[str, list[int]]
-    """The entities of each key."""
+    """For each key, the indices of the entities that have such a name."""
 
     def resolve(self, text: str) -> list[int]:
         """Return the entities that an id, a name or a title such as "Titan (moon)" may mean."""
-        entities, identifier = self.graph.entities, text.removeprefix("<").removesuffix(">")
+        entities = self.graph.entities
+        identifier = text.removeprefix("<").removesuffix(">")
         if identifier in self.graph.index:
             return [self.graph.index[identifier]]
         if found := self.candidates.get(self.tokeniser.key(text)):
@@ -47,11 +50,11 @@ class NameIndex:
 
 
 Names = tuple[NameIndex, NameIndex]
-"""Of the source graph and of the target graph."""
+"""The indexes of the source graph and of the target graph."""
 
 
 def index_names(graph: Graph) -> NameIndex:
-    """Index names and aliases. "Gem County, Idaho" also answers to "Gem County", if nothing else does."""
+    """Index names and aliases. "Gem County, Idaho" is also under "Gem County", if nothing else is."""
     tokeniser = Tokeniser(graph.language)
     full: defaultdict[str, list[int]] = defaultdict(list)
     cut: defaultdict[str, list[int]] = defaultdict(list)

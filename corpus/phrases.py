@@ -43,7 +43,8 @@ def _pair(
     points: NDArray[np.int16],
     offsets: NDArray[np.int64],
 ) -> NDArray[np.int64]:
-    pairs, size = np.empty((len(sources), 2), np.int64), 0
+    pairs = np.empty((len(sources), 2), np.int64)
+    size = 0
     for m, (first, last) in enumerate(spans):
         s = sources[m].sentence
         links = points[offsets[s] : offsets[s + 1]]

@@ -1,4 +1,4 @@
-"""Splitting text into folded words that remember where they stood."""
+"""Splitting text into folded words, with their offsets in the raw text."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -26,7 +26,8 @@ class Tokens:
 
     def spans(self) -> list[tuple[int, int]]:
         """Return each word's character offsets in the raw text."""
-        spans, stop = [], 0
+        spans = []
+        stop = 0
         for word in self.words:
             start = self._folded.index(word, stop)
             stop = start + len(word)

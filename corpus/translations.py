@@ -11,8 +11,8 @@ from ..core.parallel import blocks
 from .alignment.symmetrisation import Links
 from .encoding import Side
 
-_LEAST_WORD_PROBABILITY = 0.01
-_SENTENCES = 100_000  # Counted at a time, because a link takes some tens of bytes until it is.
+_MIN_WORD_PROBABILITY = 0.01
+_SENTENCES_AT_ONCE = 100_000  # A link takes some tens of bytes until it has been counted.
 
 _Labels = tuple[Sequence[str], Sequence[str]]
 
@@ -34,17 +34,15 @@ def word_translations(
     kept = [np.array([word in wanted[side] for word in words[side]], np.bool_) for side in (0, 1)]
     counts = csr_array((len(words[0]), len(words[1])), dtype=np.int64)
     totals = [np.zeros(len(side), np.int64) for side in words]
-    for block in blocks(len(source), _SENTENCES):
-        sources, targets = (
-            source.tokens[links.places(source, 0, block)],
-            target.tokens[links.places(target, 1, block)],
-        )
+    for block in blocks(len(source), _SENTENCES_AT_ONCE):
+        sources = source.tokens[links.places(source, 0, block)]
+        targets = target.tokens[links.places(target, 1, block)]
         for total, linked in zip(totals, (sources, targets), strict=True):
             total += np.bincount(linked, minlength=len(total))
         keep = kept[0][sources] & kept[1][targets]
         counts += _count(sources[keep], targets[keep], words)
     table = _translations(counts, totals, words)
-    return [row for row in table if max(row.forward, row.backward) >= _LEAST_WORD_PROBABILITY]
+    return [row for row in table if max(row.forward, row.backward) >= _MIN_WORD_PROBABILITY]
 
 
 def _count(sources: NDArray, targets: NDArray, labels: _Labels) -> csr_array:

@@ -17,8 +17,8 @@ from .mentions import letter_case
 from .phrases import project_mentions
 from .tokens import Tokeniser
 
-_RENDERINGS = 5
-_EXAMPLES = 5
+_MAX_RENDERINGS = 5
+_MAX_EXAMPLES = 5
 
 _Place = tuple[int, int, int]  # A sentence, and a first and last word in it.
 
@@ -65,11 +65,13 @@ def _commonest_renderings(
             groups[name][target.tokens[start:stop].tobytes()].append(mention)
 
     def examples(group: Sequence[int]) -> list[_Place]:
-        chosen = group[:: -(-len(group) // _EXAMPLES)]
+        chosen = group[:: -(-len(group) // _MAX_EXAMPLES)]
         return [(int(mentions["sentence"][m]), int(spans[m, 0]), int(spans[m, 1])) for m in chosen]
 
     return {
-        name: [(len(group), examples(group)) for group in nlargest(_RENDERINGS, renderings.values(), key=len)]
+        name: [
+            (len(group), examples(group)) for group in nlargest(_MAX_RENDERINGS, renderings.values(), key=len)
+        ]
         for name, renderings in groups.items()
     }
 
@@ -77,6 +79,7 @@ def _commonest_renderings(
 def _spell(
     count: int, places: Sequence[_Place], texts: Mapping[int, str], tokeniser: Tokeniser
 ) -> tuple[Rendering, float]:
+    """Return a translation in its commonest spelling, and its mean `letter_case`."""
     spellings: Counter[str] = Counter()
     cases = []
     for sentence, first, last in places:

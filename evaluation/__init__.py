@@ -1,1 +1,1 @@
-"""Private. Scores and the report."""
+"""Scoring translations and entity pairs, and writing the HTML report."""

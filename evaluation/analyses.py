@@ -14,13 +14,15 @@ Row = dict[str, Any]
 
 @dataclass(frozen=True)
 class Comparison:
+    """Several systems' results on the same test sets."""
+
     language: str
-    """Of the target side."""
+    """The target language."""
     benchmarks: Sequence[Benchmark]
     trials: Sequence[Trial]
 
     def scores(self) -> list[Row]:
-        """`p` is for the difference in BLEU from the system's baseline."""
+        """Each system's scores on each set. `p` is for the difference in BLEU from the system's baseline."""
         rows = []
         for test, trial, lines, baseline in self._outputs():
             names = [target for _, target in test.names]

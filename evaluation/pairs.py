@@ -37,7 +37,8 @@ def score_links(
     ranking: Mapping[str, Sequence[str]],
 ) -> LinkScores:
     """Score pairs. `findable` holds the links with both ends in the graphs. Hits rank all target entities."""
-    sources, targets = {source for source, _ in gold}, {target for _, target in gold}
+    sources = {source for source, _ in gold}
+    targets = {target for _, target in gold}
     judged = sum(source in sources or target in targets for source, target in pairs)
     right = len(set(pairs) & set(gold))
     hits = [sum(t in ranking.get(s, ())[:rank] for s, t in findable) / len(findable) for rank in (1, 10)]

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 import matplotlib
 from matplotlib.figure import Figure
 
-_PLAIN, _MARKED = "#9aa5b1", "#1f6feb"
+_PLAIN = "#9aa5b1"
+_MARKED = "#1f6feb"
 
 
 def bars(title: str, labels: Sequence[str], values: Sequence[float], marked: Sequence[bool]) -> str:

@@ -30,10 +30,12 @@ _HEADINGS = {
 
 @dataclass(frozen=True)
 class Sweep:
+    """The dev scores of several values of one setting."""
+
     setting: str
     """The key in `rows` of what was varied."""
     rows: Sequence[Row]
-    """Each has `dev_bleu`."""
+    """One for each value, with its `dev_bleu`."""
     chosen: int
 
 
@@ -45,7 +47,7 @@ def write_report(
     scores: Sequence[Row],
     sweeps: Sequence[Sweep] = (),
 ) -> None:
-    """`scores` are the comparison's, which the caller has already had to work out."""
+    """Write the page. `scores` is `comparison.scores()`, passed in because it is slow to compute."""
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
@@ -70,7 +72,8 @@ def write_report(
 def _scored(name: str, rows: Sequence[Row]) -> tuple[str, Sequence[Row], str]:
     by_names = rows[0]["name_accuracy"] is not None
     values = [100 * row["name_accuracy"] if by_names else row["bleu"] for row in rows]
-    labels, best = [row["model"] for row in rows], [value == max(values) for value in values]
+    labels = [row["model"] for row in rows]
+    best = [value == max(values) for value in values]
     shown = [{k: v for k, v in row.items() if k != "set" and "signature" not in k} for row in rows]
     return name, shown, plots.bars("Name accuracy, %" if by_names else "BLEU", labels, values, best)
 
@@ -82,7 +85,7 @@ def _sweep_chart(sweep: Sweep) -> str:
 
 
 def _samples(comparison: Comparison) -> list[Row]:
-    """Take evenly spaced lines of the last set, whatever the systems made of them."""
+    """Take evenly spaced lines of the last set, so that the samples are not chosen for their quality."""
     samples = []
     for test in comparison.benchmarks[-1:]:
         for line in range(len(test.sources))[:: max(1, len(test.sources) // _SAMPLES)][:_SAMPLES]:

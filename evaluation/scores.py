@@ -31,7 +31,8 @@ def corpus_scores(outputs: Sequence[str], references: Sequence[str], language: s
         )
     if not outputs:
         raise ExonymError("There are no sentences to score. Give a test set with at least one pair.")
-    bleu, chrf = _bleu(language), CHRF()
+    bleu = _bleu(language)
+    chrf = CHRF()
     return Scores(
         bleu=bleu.corpus_score(outputs, [references]).score,
         chrf=chrf.corpus_score(outputs, [references]).score,

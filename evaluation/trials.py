@@ -1,4 +1,4 @@
-"""Test sets, and what one system made of them."""
+"""Test sets, and one system's translations of them."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -9,6 +9,8 @@ from pydantic import AliasChoices, Field
 
 @dataclass(frozen=True)
 class Benchmark:
+    """A test set."""
+
     title: str
     """`dev`, `test` or `names`."""
     sources: Sequence[str]
@@ -16,11 +18,13 @@ class Benchmark:
     names: Sequence[tuple[str, str]] = ()
     """Each line's source name and its reference translation, if the user gave them."""
     unseen: Sequence[bool] = ()
-    """Whether each line mentions a K−D entity; with `names`, whether that name is one."""
+    """Whether each line mentions an entity that the corpus lacks (K−D); with `names`, if that name is one."""
 
 
 @dataclass(frozen=True)
 class Outputs:
+    """One system's translations of one test set."""
+
     lines: list[str]
     applied: list[list[str]]
     """The glossary names that each line was given."""
@@ -35,15 +39,17 @@ class Coverage:
     similarity: float | None
     """The share of the references' characters that the ideal translations match."""
     lines: int
-    """Those short enough to count for the similarity."""
+    """The number of lines that are short enough to count for the similarity."""
 
 
 @dataclass(frozen=True)
 class Trial:
+    """One system's results on every test set. Its fields are stored by `experiment`."""
+
     system: str
     steps: int
     outputs: Mapping[str, Outputs]
-    """By the title of the test set."""
+    """The translations, by the title of the test set."""
     baseline: str | None = None
     """The system that this one is meant to beat."""
     induced: Sequence[bool] = ()

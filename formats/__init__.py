@@ -1,1 +1,1 @@
-"""Files in, records out: lines, tables, XML, TMX and TBX."""
+"""Reading and writing file formats: lines, tables, XML, TMX and TBX. Files in, records out."""

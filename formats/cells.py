@@ -22,7 +22,8 @@ def read_records(path: Path, encoding: str) -> Iterator[Record]:
     top = list(islice(lines, _SAMPLE))
     delimiter = _delimiter(top) if file_format(path) == ".csv" else "\t"
     if top and top[0] in ("sep=,", "sep=;"):  # Excel's way of naming the separator.
-        delimiter, top[0] = top[0][-1], ""
+        delimiter = top[0][-1]
+        top[0] = ""
     if len(top) == 1 and sum(delimiter in part for part in _QUOTED.sub("", top[0]).split("\r")) > 1:
         raise ExonymError(f"{path}: its rows end in CR alone. Save it with LF or CRLF line endings.")
     if delimiter == "\t" and top and not any("\t" in line for line in top) and re.search("[,;]", top[0]):
@@ -40,7 +41,7 @@ def _delimiter(lines: Sequence[str]) -> str:
 
 
 def _tab_separated(lines: Iterable[str]) -> Iterator[Record]:
-    """A quote is an ordinary character, unless it is plainly the work of a spreadsheet."""
+    """Split lines at tabs. Quotes are removed only where a spreadsheet would have added them."""
     for number, line in enumerate(lines, start=1):
         cells = line.split("\t")
         if '"' in line:
@@ -53,7 +54,8 @@ def _tab_separated(lines: Iterable[str]) -> Iterator[Record]:
 
 
 def _quoted(path: Path, lines: Iterable[str], delimiter: str) -> Iterator[Record]:
-    padded, start = re.compile(rf'((?:^|(?<={delimiter})) *"(?:[^"]|"")*+") *'), 1
+    padded = re.compile(rf'((?:^|(?<={delimiter})) *"(?:[^"]|"")*+") *')
+    start = 1
 
     def prepared() -> Iterator[str]:
         """`csv` would refuse a space after a quoted cell, and end a row at a lone CR."""

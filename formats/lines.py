@@ -1,4 +1,4 @@
-"""The one reader and the one writer of text files, plain or compressed."""
+"""Reading and writing text files, plain or compressed."""
 
 import codecs
 import re

@@ -1,4 +1,4 @@
-"""Keeping text as text in a spreadsheet."""
+"""Writing CSV and TSV cells that a spreadsheet will not take for formulas, numbers or dates."""
 
 import csv
 import io
@@ -17,10 +17,12 @@ def is_formula(text: str) -> bool:
 
 
 def protect(text: str) -> str:
+    """Put an apostrophe before text that a spreadsheet would convert."""
     return f"'{text}" if _NOT_TEXT.match(text) else text
 
 
 def unprotect(cell: str) -> str:
+    """Undo `protect`."""
     return cell[1:] if cell.startswith("'") and _NOT_TEXT.match(cell[1:]) else cell
 
 
@@ -31,5 +33,5 @@ def csv_line(cells: Iterable[str]) -> str:
 
 
 def tsv_line(cells: Iterable[str]) -> str:
-    """TSV has no quoting, so a tab or a line break inside a cell becomes a space."""
+    """Join cells. TSV has no quoting, so a tab or a line break inside a cell becomes a space."""
     return "\t".join(re.sub(r"[\t\r\n]", " ", cell) for cell in cells)

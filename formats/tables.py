@@ -49,16 +49,20 @@ def read_table(
     path: Path, layout: Layout, encoding: str = "utf-8", step: Step | None = None
 ) -> Iterator[Row]:
     """Stream the rows below the header, or all of them if there is none. Empty rows are passed over."""
-    records, step = read_records(path, encoding), step or Step("")
+    records = read_records(path, encoding)
+    step = step or Step("")
     top = list(islice(records, _HEADER_WITHIN))
     places = {column: place for place, column in enumerate(islice(layout.columns, layout.positional))}
-    width, header = len(places), None
+    width = len(places)
+    header = None
     if (index := _find_header(top, layout)) is None:
         _refuse_half_known_header(path, top, layout)
     else:
         _refuse_data_above(path, top[:index], top[index])
-        header, top = top[index][1], top[index + 1 :]
-        places, width = _find_columns(header, layout), len(header)
+        header = top[index][1]
+        top = top[index + 1 :]
+        places = _find_columns(header, layout)
+        width = len(header)
         step.count_any("rows above the header", index)
     for line, cells in chain(top, records):
         if cells == header:
@@ -79,7 +83,7 @@ def _find_header(top: Sequence[Record], layout: Layout) -> int | None:
 
 
 def _refuse_half_known_header(path: Path, top: Sequence[Record], layout: Layout) -> None:
-    """Read as data, it would be a false row, and its columns might be the wrong way round."""
+    """Refuse a header with one unknown heading, which would be read as data with its columns guessed."""
     line, cells = next((row for row in top if _filled(row) >= len(layout.required)), (0, []))
     known = {column for column, place in _find_columns(cells, layout).items() if len(cells[place]) > 1}
     if len(missing := set(layout.required) - known) == 1 < len(layout.required):
@@ -137,7 +141,7 @@ def two_sides(languages: Sequence[str]) -> Layout:
 
 
 def _find_columns(cells: Sequence[str], layout: Layout) -> dict[str, int]:
-    """Headings that match in full, such as `zh-TW`, go before those that match without a suffix."""
+    """Return each column's index. A heading that matches in full wins over one that loses a suffix."""
     places: dict[str, int] = {}
     for headings in ([heading(cell) for cell in cells], [heading(_SUFFIX.sub("", cell)) for cell in cells]):
         for column, spellings in layout.columns.items():

@@ -23,15 +23,15 @@ def read_tbx(path: Path, languages: Sequence[str], step: Step) -> Iterator[tuple
 
 def write_tbx(path: Path, terms: Iterable[tuple[str, str]], languages: Sequence[str]) -> None:
     """Write one concept for each source and target term."""
-    body = E.body()
+    entries = []
     for number, texts in enumerate(terms, start=1):
         sections = (
             E.langSet({XML_LANG: language}, E.tig(E.term(text)))
             for language, text in zip(languages, texts, strict=True)
         )
-        body.append(E.termEntry(*sections, id=f"c{number}"))
+        entries.append(E.termEntry(*sections, id=f"c{number}"))
     header = E.martifHeader(E.fileDesc(E.sourceDesc(E.p("Exonym"))))
-    write_xml(path, E.martif({"type": "TBX", XML_LANG: languages[0]}, header, E.text(body)))
+    write_xml(path, E.martif({"type": "TBX", XML_LANG: languages[0]}, header, E.text(E.body(*entries))))
 
 
 def _terms(concept: Element, language: str, other: str) -> list[str]:

@@ -19,7 +19,7 @@ _BREAK = re.compile(r"[ \t]*[\t\r\n][ \t\r\n]*| {2,}")
 
 
 def read_tmx(path: Path, languages: Sequence[str], step: Step) -> Iterator[tuple[int, str, str]]:
-    """Yield each unit's number, source and target. Lines would not do: a file may be all on one."""
+    """Yield each unit's number, source and target. Units are numbered since a file may be one line."""
     seen: set[str] = set()
     found = False
     for number, unit in enumerate(read_elements(path, "tu"), start=1):
@@ -38,19 +38,19 @@ def read_tmx(path: Path, languages: Sequence[str], step: Step) -> Iterator[tuple
 
 def write_tmx(path: Path, terms: Iterable[tuple[str, str]], languages: Sequence[str]) -> None:
     """Write one unit for each source and target term."""
-    body = E.body()
+    units = []
     for texts in terms:
         variants = (
             E.tuv({XML_LANG: language}, E.seg(text)) for language, text in zip(languages, texts, strict=True)
         )
-        body.append(E.tu(*variants))
+        units.append(E.tu(*variants))
     tool = {"creationtool": "Exonym", "creationtoolversion": "1", "o-tmf": "Exonym", "adminlang": "en"}
     header = E.header(tool, srclang=languages[0], segtype="phrase", datatype="plaintext")
-    write_xml(path, E.tmx(header, body, version="1.4"))
+    write_xml(path, E.tmx(header, E.body(*units), version="1.4"))
 
 
 def _choose(texts: Sequence[tuple[str, Element]], language: str, other: str) -> Element | None:
-    """Take the closest variety that the unit has, and never the other side's."""
+    """Return the segment in the closest variety of `language`, but never the one in `other`."""
     fitting = [
         (closeness(tag, language), place)
         for place, (tag, _) in enumerate(texts)

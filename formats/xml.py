@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
-from typing import Any, Literal, NoReturn
+from typing import Any, Literal, NoReturn, TypeAlias
 from xml.sax.saxutils import escape, quoteattr
 
 from lxml import etree  # pyright: ignore[reportAttributeAccessIssue]
@@ -20,7 +20,7 @@ from ..core.errors import ExonymError
 from ..core.limits import MAX_LINE_LENGTH, MAX_XML_DEPTH
 from .lines import read_pieces
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 _CHUNK = 1 << 15
 _EVENT_COST = 20  # Counted as characters, so that a unit of empty elements has a size too.

@@ -1,1 +1,1 @@
-"""Private. Glossary entries, reviews and their file formats."""
+"""Turning entity pairs and reviews into a glossary, and finding its terms in a text."""

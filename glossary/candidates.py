@@ -1,4 +1,4 @@
-"""The pairs that lay claim to each source term, with what the corpus says about it."""
+"""The entity pairs that could give each source term its entry, with the term's corpus statistics."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -15,23 +15,28 @@ from .decisions import only_accepted
 
 @dataclass(frozen=True, slots=True)
 class EntryCandidate:
+    """One entity pair's translation of a source term."""
+
     term: str
     pair: Pair
     target: str
     target_keys: Mapping[str, str]
     """Every name of the pair's target, by its key."""
     prominence: int
+    """The degree of the source entity."""
     decided: bool
     """Whether a person settled this very term, and not just one of its meanings or another name."""
 
 
 @dataclass(frozen=True)
 class EntryCandidates:
+    """All that is needed to choose the glossary's entries."""
+
     by_term: Mapping[str, Sequence[EntryCandidate]]
-    """By the term's key."""
+    """The candidates for each source term, by the term's key."""
     names: Names
     usages: Mapping[str, Usage]
-    """Of the source names."""
+    """How the corpus uses each source name, by its key."""
     inflections: tuple[Inflection, Inflection]
 
     def usage(self, key: str) -> Usage:
@@ -39,54 +44,68 @@ class EntryCandidates:
 
 
 def gather_candidates(pairs: Iterable[Pair], names: Names, usages: Usages, step: Step) -> EntryCandidates:
-    claims: defaultdict[str, list[EntryCandidate]] = defaultdict(list)
+    source_names, target_names = names
+    source_usages, target_usages = usages
+    by_term: defaultdict[str, list[EntryCandidate]] = defaultdict(list)
     for pair in pairs:
         if not (pair.source and pair.target):
             step.count("pairs without a name")
         elif pair.origin == "graph" and pair.source_id == pair.target_id and pair.source == pair.target:
             step.count("left out as one IRI with one name, such as a class")
         else:
-            for claim in _claims(pair, names):
-                claims[names[0].tokeniser.key(claim.term)].append(claim)
-    claims.update({key: _yield_to_better_known(rivals) for key, rivals in claims.items()})
-    keys = [(key, target) for key, rivals in claims.items() for c in rivals for target in c.target_keys]
+            for candidate in _candidates_of(pair, names):
+                by_term[source_names.tokeniser.key(candidate.term)].append(candidate)
+    by_term.update({key: _defer_to_prominent(candidates) for key, candidates in by_term.items()})
+    keys = [
+        (key, target)
+        for key, candidates in by_term.items()
+        for each in candidates
+        for target in each.target_keys
+    ]
     inflections = (
-        _inflection(keys, usages[1], names[0].tokeniser),
-        _inflection([(target, key) for key, target in keys], usages[0], names[1].tokeniser),
+        _inflection(keys, target_usages, source_names.tokeniser),
+        _inflection([(target, key) for key, target in keys], source_usages, target_names.tokeniser),
     )
-    return EntryCandidates(dict(claims), names, usages[0], inflections)
+    return EntryCandidates(dict(by_term), names, source_usages, inflections)
 
 
-def _claims(pair: Pair, names: Names) -> list[EntryCandidate]:
-    source, target = names[0].graph.find(pair.source_id), names[1].graph.find(pair.target_id)
+def _candidates_of(pair: Pair, names: Names) -> list[EntryCandidate]:
+    source_names, target_names = names
+    source = source_names.graph.find(pair.source_id)
+    target = target_names.graph.find(pair.target_id)
     reviewed = pair.origin == "review"
     # A person's own wording stands as written; a title loses its disambiguator.
-    rendering = pair.target if reviewed and pair.target != target.name else names[1].term(pair.target)
-    own = pair.source if reviewed and pair.source != source.name else names[0].term(pair.source)
-    keys = {names[1].tokeniser.key(name): name for name in (*target.names, rendering)}
+    rendering = pair.target if reviewed and pair.target != target.name else target_names.term(pair.target)
+    own = pair.source if reviewed and pair.source != source.name else source_names.term(pair.source)
+    keys = {target_names.tokeniser.key(name): name for name in (*target.names, rendering)}
     # How a person translates an alias, such as an abbreviation, says nothing of the entity's other names.
-    usual = names[1].term(target.name) if own in source.aliases and target.name else rendering
+    usual = target_names.term(target.name) if own in source.aliases and target.name else rendering
     return [
         EntryCandidate(
             term, pair, rendering if term == own else usual, keys, source.degree, reviewed and term == own
         )
-        for term in dict.fromkeys((own, names[0].term(source.name) or own, *source.aliases))
+        for term in dict.fromkeys((own, source_names.term(source.name) or own, *source.aliases))
     ]
 
 
-def _yield_to_better_known(rivals: Sequence[EntryCandidate]) -> list[EntryCandidate]:
-    """Accepting the pair of Paris (mythology) does not make it the translation of every "Paris"."""
-    most = max(claim.prominence for claim in rivals)
+def _defer_to_prominent(candidates: Sequence[EntryCandidate]) -> list[EntryCandidate]:
+    """Treat an accepted pair as undecided for a term that a better connected entity shares.
+
+    Accepting the pair of Paris (mythology) does not make it the translation of every "Paris".
+    """
+    max_prominence = max(candidate.prominence for candidate in candidates)
     return [
-        replace(claim, decided=False) if claim.prominence < most and only_accepted(claim.pair) else claim
-        for claim in rivals
+        replace(candidate, decided=False)
+        if candidate.prominence < max_prominence and only_accepted(candidate.pair)
+        else candidate
+        for candidate in candidates
     ]
 
 
 def _inflection(
     partners: Iterable[tuple[str, str]], usages: Mapping[str, Usage], tokeniser: Tokeniser
 ) -> Inflection:
-    """Compare each name with what the corpus writes where the other side has the name's partner."""
+    """Learn a language's endings by comparing each name with the corpus's translations of its partner."""
     spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for name, partner in set(partners):
         for rendering in usages[partner].renderings if partner in usages and tokeniser.joiner else ():

@@ -25,16 +25,19 @@ class Review:
 
     @property
     def subject(self) -> tuple[str, str]:
+        """What the decision is about: the source's id, or else its folded text."""
         return (self.source_id, "") if self.source_id else ("", fold(self.source))
 
 
 @dataclass(frozen=True)
 class ReviewedPairs:
+    """The decisions that stand, resolved to entities."""
+
     approved: Sequence[Pair] = ()
     """An id is empty where the text names no single entity."""
     rejected: frozenset[tuple[str, str]] = frozenset()
-    claimed: frozenset[str] = frozenset()
-    """The targets of accepted pairs. A term or a correction claims none, since names share translations."""
+    taken_targets: frozenset[str] = frozenset()
+    """The target ids of accepted pairs. Terms and corrections take none: names may share a translation."""
 
 
 def current_reviews(history: Iterable[Review]) -> list[Review]:
@@ -45,7 +48,8 @@ def current_reviews(history: Iterable[Review]) -> list[Review]:
     approved: dict[tuple[str, str], tuple[int, Review]] = {}
     rejected: dict[tuple[tuple[str, str], str], tuple[int, Review]] = {}
     for age, review in enumerate(history):
-        subject, partner = review.subject, review.target_id or fold(review.target)
+        subject = review.subject
+        partner = review.target_id or fold(review.target)
         rejected.pop((subject, partner), None)
         if review.decision not in ("rejected", "undecided"):
             approved[subject] = age, review
@@ -67,17 +71,19 @@ def _overturns(later: Review, approval: Review) -> bool:
 
 def resolve_reviews(reviews: Iterable[Review], names: Names) -> ReviewedPairs:
     """Turn standing decisions into pairs, finding the entities that were given by name."""
+    source_names, target_names = names
     approved: dict[tuple[str, str], Pair] = {}
     rejected = set()
     for review in reviews:
-        source_id = review.source_id or names[0].identify(review.source)
-        target_id, target = review.target_id or names[1].identify(review.target), review.target
+        source_id = review.source_id or source_names.identify(review.source)
+        target_id = review.target_id or target_names.identify(review.target)
+        target = review.target
         key = (source_id, fold(review.source))
         if review.decision == "rejected":
             rejected.update(
                 product(
-                    _meant(names[0], review.source_id, review.source),
-                    _meant(names[1], review.target_id, target),
+                    _entity_ids(source_names, review.source_id, review.source),
+                    _entity_ids(target_names, review.target_id, target),
                 )
             )
             if target_id and key in approved and approved[key].target_id == target_id:
@@ -86,16 +92,16 @@ def resolve_reviews(reviews: Iterable[Review], names: Names) -> ReviewedPairs:
         if review.decision != "accepted":
             target = review.correction if review.decision == "corrected" else review.source
             # The entities stay paired if the new text is another name of the same target.
-            candidates = _meant(names[1], "", target)
-            target_id = target_id if target_id in candidates else names[1].identify(target)
-        if not (review.source_id or target_id or _is_own_name(names[0], source_id, review.source)):
+            candidates = _entity_ids(target_names, "", target)
+            target_id = target_id if target_id in candidates else target_names.identify(target)
+        if not (review.source_id or target_id or _is_own_name(source_names, source_id, review.source)):
             source_id = ""  # A term such as "apple" or "NYC" only looks like an entity, or is not all of it.
         rejected.discard((source_id, target_id))
         approved.pop(key, None)
         evidence = {"decision": review.decision}
         approved[key] = Pair(source_id, target_id, review.source, target, "review", 1.0, evidence=evidence)
-    claimed = frozenset(pair.target_id for pair in approved.values() if only_accepted(pair))
-    return ReviewedPairs(list(approved.values()), frozenset(rejected), claimed)
+    taken_targets = frozenset(pair.target_id for pair in approved.values() if only_accepted(pair))
+    return ReviewedPairs(list(approved.values()), frozenset(rejected), taken_targets)
 
 
 def only_accepted(pair: Pair) -> bool:
@@ -108,7 +114,7 @@ def _is_own_name(index: NameIndex, identifier: str, text: str) -> bool:
     return text in (entity.id, entity.name, entity.title)
 
 
-def _meant(index: NameIndex, identifier: str, text: str) -> set[str]:
+def _entity_ids(index: NameIndex, identifier: str, text: str) -> set[str]:
     return {identifier} if identifier else {index.graph.entities[n].id for n in index.resolve(text)}
 
 
@@ -122,7 +128,7 @@ def apply_reviews(pairs: Sequence[Pair], decided: ReviewedPairs) -> list[Pair]:
         if pair.source_id not in sources
         and pair.origin != "review"  # A run holds the approvals of its day, which may have been taken back.
         and (pair.source_id, pair.target_id) not in decided.rejected
-        and (pair.origin == "alias" or pair.target_id not in decided.claimed)
+        and (pair.origin == "alias" or pair.target_id not in decided.taken_targets)
     ]
     # An alias stands only as long as the pair that it extends.
     bases = {p.source_id for p in kept if not p.via}

@@ -1,4 +1,4 @@
-"""Training pairs that teach a model to copy a name: linked as in use, and checked against the reference."""
+"""Annotating training pairs with the glossary names that their references contain, to teach copying."""
 
 from collections.abc import Sequence
 from zlib import crc32
@@ -8,7 +8,7 @@ from .linking import Linker
 
 
 def annotate(linker: Linker, share: float, pairs: Sequence[tuple[str, str]]) -> list[Example]:
-    """Show the names in a `share` of the pairs. Which ones depends on their text alone."""
+    """Annotate the names in a `share` of the pairs. Which ones depends on their text alone."""
     return [
         Example(source, target, _copies(linker, source, target))
         if crc32(source.encode()) < share * 2**32

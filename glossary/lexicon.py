@@ -13,11 +13,13 @@ from .candidates import EntryCandidate, EntryCandidates
 from .entries import Entry, choose_entry, count_renderings
 
 # A title that needs a disambiguator, or must be cut at a comma, is not what its name usually means.
-_SECONDARY = 0.25
+_SECONDARY_TITLE_WEIGHT = 0.25
 
 
 @dataclass(frozen=True, slots=True)
 class Sense:
+    """One entity that a source term may mean, with its translation."""
+
     source_id: str = ""
     target: str = ""
     """Empty if the entity has no pair. It may still be what a mention means."""
@@ -25,35 +27,42 @@ class Sense:
     origin: str = ""
     confidence: float = 1.0
     prominence: float = 1.0
+    """The sense's prior weight, from the entity's degree."""
     attested: int = 0
-    """How often the training corpus translates the term so."""
+    """How often the training corpus translates the term as `target`."""
     cues: tuple[str, ...] = ()
     """The keys of the entity's neighbours and disambiguator, which tend to be in sentences about it."""
 
 
 @dataclass(frozen=True, slots=True)
 class Term:
+    """A source name, with its senses and its corpus statistics."""
+
     text: str
     senses: tuple[Sense, ...]
     mentions: int = 0
+    """How often the training corpus has the term."""
     case: float = 0.0
-    """Both are as in `Usage`."""
+    """From -1, if the corpus always writes it in lower case, to 1. See `Usage.case`."""
     decided: bool = False
     """Whether a person chose its one sense."""
 
 
 @dataclass(frozen=True)
 class Lexicon:
+    """What the linker works from, and what a model folder stores as `glossary.json`."""
+
     languages: tuple[str, str]
     convention: Convention
-    """Of the target side."""
+    """How the target side of the training corpus is written."""
     terms: dict[str, Term] = field(default_factory=dict)
-    """By key."""
+    """Each source term, by its key."""
     inflections: tuple[Inflection, Inflection] = (Inflection(), Inflection())
 
     def with_terms(self, terms: Sequence[tuple[str, str]]) -> "Lexicon":
         """Put a user's own sources and targets in place of whatever the graphs say about them."""
-        key, added = Tokeniser(self.languages[0]).key, {}
+        key = Tokeniser(self.languages[0]).key
+        added = {}
         for source, target in terms:
             known = self.terms.get(key(source), Term(source, ()))
             sense = Sense(target=target, origin="user")
@@ -62,65 +71,72 @@ class Lexicon:
 
 
 def build_lexicon(
-    claims: EntryCandidates, neighbours: Mapping[str, Sequence[str]], convention: Convention
+    gathered: EntryCandidates, neighbours: Mapping[str, Sequence[str]], convention: Convention
 ) -> Lexicon:
-    """`neighbours` gives the names around each source entity."""
-    index = claims.names[0]
+    """Make a term of every source name. `neighbours` gives the names around each source entity."""
+    index, target_names = gathered.names
     key_of = cache(lambda name: index.tokeniser.key(index.term(name)))
-    candidates: defaultdict[str, dict[str, str]] = defaultdict(dict)
+    names_by_key: defaultdict[str, dict[str, str]] = defaultdict(dict)
     for entity in sorted(index.graph.entities, key=lambda entity: entity.id):
         for text in map(index.term, entity.names):
-            candidates[key_of(text)][entity.id] = text
-    for key, rivals in claims.by_term.items():
-        candidates[key] |= {claim.pair.source_id: claim.term for claim in rivals}
+            names_by_key[key_of(text)][entity.id] = text
+    for key, candidates in gathered.by_term.items():
+        names_by_key[key] |= {candidate.pair.source_id: candidate.term for candidate in candidates}
 
-    def describe(entity: Entity) -> Sense:
+    def unpaired_sense(entity: Entity) -> Sense:
         cues = {key_of(name) for name in neighbours.get(entity.id, ())}
-        cues = {cue for cue in cues if claims.usage(cue).case >= 0} | {key_of(entity.qualifier)}
+        cues = {cue for cue in cues if gathered.usage(cue).case >= 0} | {key_of(entity.qualifier)}
         secondary = entity.qualifier or index.term(entity.name) != entity.name
-        prominence = (entity.degree + 1) * (_SECONDARY if secondary else 1)
+        prominence = (entity.degree + 1) * (_SECONDARY_TITLE_WEIGHT if secondary else 1)
         return Sense(entity.id, prominence=prominence, cues=tuple(sorted(cues - {""})))
 
     terms = {
-        key: _term(key, next(iter(texts.values())), [describe(index.graph.find(i)) for i in texts], claims)
-        for key, texts in candidates.items()
+        key: _term(
+            key, next(iter(texts.values())), [unpaired_sense(index.graph.find(i)) for i in texts], gathered
+        )
+        for key, texts in names_by_key.items()
         if any(map(str.isalnum, key))
     }
-    languages = index.graph.language, claims.names[1].graph.language
-    return Lexicon(languages, convention, terms, claims.inflections)
+    languages = index.graph.language, target_names.graph.language
+    return Lexicon(languages, convention, terms, gathered.inflections)
 
 
 def translated_terms(lexicon: Lexicon) -> int:
+    """Count the terms that have at least one translation."""
     return sum(any(sense.target for sense in term.senses) for term in lexicon.terms.values())
 
 
-def _term(key: str, text: str, candidates: Sequence[Sense], claims: EntryCandidates) -> Term:
-    usage, rivals = claims.usage(key), claims.by_term.get(key, ())
-    counts, _ = count_renderings(key, claims)
-    outcome = choose_entry(key, claims) if rivals else None
+def _term(key: str, text: str, entity_senses: Sequence[Sense], gathered: EntryCandidates) -> Term:
+    usage = gathered.usage(key)
+    candidates = gathered.by_term.get(key, ())
+    _, target_names = gathered.names
+    counts, _ = count_renderings(key, gathered)
+    outcome = choose_entry(key, gathered) if candidates else None
     entry = outcome if isinstance(outcome, Entry) else None
 
-    def paired(sense: Sense, claim: EntryCandidate) -> Sense:
-        pair = claim.pair
+    def paired(sense: Sense, candidate: EntryCandidate) -> Sense:
+        pair = candidate.pair
         chosen = (
             entry
             if entry and (entry.source_id, entry.target_id) == (pair.source_id, pair.target_id)
             else None
         )
-        target = chosen.target if chosen else claim.target
+        target = chosen.target if chosen else candidate.target
         return replace(
             sense,
             target=target,
             target_id=pair.target_id,
             origin=pair.origin,
             confidence=1.0 if pair.confidence is None else round(pair.confidence, 4),
-            attested=counts[claims.names[1].tokeniser.key(target)],
+            attested=counts[target_names.tokeniser.key(target)],
         )
 
-    decided = [claim for claim in rivals if claim.decided][-1:]
+    decided = [candidate for candidate in candidates if candidate.decided][-1:]
     senses = []
-    for sense in candidates:
-        own = [claim for claim in decided or rivals if claim.pair.source_id == sense.source_id]
-        senses += [paired(sense, claim) for claim in own] or ([] if decided else [sense])
+    for sense in entity_senses:
+        own = [
+            candidate for candidate in decided or candidates if candidate.pair.source_id == sense.source_id
+        ]
+        senses += [paired(sense, candidate) for candidate in own] or ([] if decided else [sense])
     text = entry.source if entry else text
     return Term(text, tuple(senses), usage.mentions, round(usage.case, 3), bool(decided))

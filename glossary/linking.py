@@ -15,8 +15,11 @@ from .senses import Occurrence, choose_sense, min_probability
 
 
 class Linker:
+    """Finds a lexicon's terms in a sentence, and chooses a translation for each."""
+
     def __init__(self, lexicon: Lexicon) -> None:
-        self._lexicon, self._tokeniser = lexicon, Tokeniser(lexicon.languages[0])
+        self._lexicon = lexicon
+        self._tokeniser = Tokeniser(lexicon.languages[0])
         # The decided terms come first, so that both finders number them alike.
         decided = [key for key, term in lexicon.terms.items() if term.decided]
         self._keys = list(dict.fromkeys([*decided, *lexicon.terms]))
@@ -25,9 +28,10 @@ class Linker:
         self._names: dict[str, Name] = {}
 
     def link(self, text: str, unlikely: bool = False) -> Sentence:
-        """With `unlikely`, link every mention to its likeliest target, however small the chance."""
+        """Return the text with its links. With `unlikely`, keep even those of a low probability."""
         tokens = self._tokeniser.tokenise(text)
-        mentions, links = self._finder.find(tokens), []
+        mentions = self._finder.find(tokens)
+        links = []
         addresses = [match.span() for match in ADDRESS.finditer(text)] if mentions else []
         # A person's term is not hidden by a longer name that gets no link.
         for mention in dict.fromkeys(mentions + self._decided.find(tokens) if self._decided else mentions):
@@ -35,9 +39,9 @@ class Linker:
             free = all(link.stop <= mention.start or mention.stop <= link.start for link in links)
             if free and not _inside(mention, addresses) and any(sense.target for sense in term.senses):
                 occurrence = self._occurrence(text, tokens, mentions, mention, term.text)
-                sense, chance = choose_sense(term, occurrence)
-                if sense.target and (unlikely or chance >= min_probability(term)):
-                    described = sense.source_id, sense.target_id, sense.origin, chance
+                sense, probability = choose_sense(term, occurrence)
+                if sense.target and (unlikely or probability >= min_probability(term)):
+                    described = sense.source_id, sense.target_id, sense.origin, probability
                     links.append(Link(mention.start, mention.stop, self._name(sense.target), *described))
         return Sentence(text, sorted(links, key=lambda link: link.start))
 
@@ -47,10 +51,10 @@ class Linker:
         case = letter_case(text[mention.start : mention.stop], mention.first)
         if (case < 0 and (name.islower() or text.islower())) or text.isupper():
             case = 0
-        runs_on = adjoins_capital(text, mention.start, mention.stop)
+        beside_capital = adjoins_capital(text, mention.start, mention.stop)
         context = {*tokens.words[: mention.first], *tokens.words[mention.last + 1 :]}
         context.update(self._keys[other.name] for other in mentions if other.name != mention.name)
-        return Occurrence(mention.last - mention.first + 1, case, runs_on and case >= 0, context)
+        return Occurrence(mention.last - mention.first + 1, case, beside_capital and case >= 0, context)
 
     def _name(self, target: str) -> Name:
         if target not in self._names:
@@ -65,7 +69,8 @@ def _inside(mention: Mention, spans: Sequence[tuple[int, int]]) -> bool:
 
 def target_name(target: str, convention: Convention, inflection: Inflection) -> Name:
     """Describe a name as the training corpus would write it, in any of its forms."""
-    text, spaced = convention.write(target), bool(convention.tokeniser.joiner)
+    text = convention.write(target)
+    spaced = bool(convention.tokeniser.joiner)
     space = " " * (spaced or convention.segmented)
     if not spaced:
         return Name(space + text, space + text, r"\s*".join(map(re.escape, "".join(text.split()))))

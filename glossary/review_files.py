@@ -1,4 +1,4 @@
-"""The spreadsheet that goes to a reviewer, and the files that come back: that one, or a termbase."""
+"""Writing the spreadsheet for a reviewer, and reading decisions from it or from a termbase."""
 
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
@@ -67,7 +67,8 @@ def read_review_file(
         found = _read_rows(path, names, encoding, step, stored)
     else:
         raise ExonymError(f"{path}: reviews come as .csv, .tsv, .tbx or .tmx. Save the file as one of these.")
-    reviews, approved = [], set()
+    reviews = []
+    approved = set()
     for review in found:
         if review.decision not in ("rejected", "undecided"):
             if review.subject in approved:
@@ -99,9 +100,10 @@ def _read_rows(
 
 
 def _interpret(row: Row, names: Names, stored: Collection[Review]) -> Review | None:
-    ours = "correction" in row.present or "source_id" in row.present  # In a termbase, '90s is as written.
+    is_review_row = "correction" in row.present or "source_id" in row.present
+    # Only a review file's apostrophes are escapes: in a termbase, '90s is as written.
     source, target, mark, correction = (
-        unprotect(row.cells[c]) if ours else row.cells[c] for c in _HEADER[:4]
+        unprotect(row.cells[c]) if is_review_row else row.cells[c] for c in _HEADER[:4]
     )
     source_id, target_id = (row.cells[c].removeprefix("<").removesuffix(">") for c in _HEADER[-2:])
     if (row.fault and source and target) or not (source or source_id):
@@ -127,9 +129,12 @@ def _interpret(row: Row, names: Names, stored: Collection[Review]) -> Review | N
                     f"the graph calls the target {entity.name!r}, not {target!r}; "
                     "change it back, or mark the row `corrected`"
                 )
-            target, correction = entity.name, target
+            correction = target
+            target = entity.name
     elif not target_id and not correction and decision in ("accepted", "corrected"):
-        decision, target, correction = "corrected", "", target
+        decision = "corrected"
+        correction = target
+        target = ""
 
     if correction and decision in ("accepted", "do-not-translate"):
         raise ValueError(f"the row is marked `{decision}` but has a correction; keep one of the two")

@@ -1,7 +1,7 @@
-"""Deciding what one mention means: an entity at all, and if so which of its name's bearers.
+"""Disambiguating a mention: whether it names an entity at all, and which of the candidate entities.
 
 The sentence gives a prior. The corpus then counts as evidence about how the string is translated, so a
-name that it has often is judged by its record, and one that it lacks by the sentence alone.
+name that it has often is judged by its counts, and one that it lacks by the sentence alone.
 """
 
 import math
@@ -11,19 +11,20 @@ from dataclasses import dataclass
 
 from .lexicon import Sense, Term
 
-# What each sign adds to the log-odds that a mention names an entity of the graph.
+# What each feature adds to the log-odds that a mention names an entity of the graph.
 _ANY_MENTION = 1.0
 _CAPITALISED = 1.5
 _LOWER_CASE = -2.5
 _SEVERAL_WORDS = 2.5
 _CUED = 2.5
-_SLIGHT = -3.0
-_RUNS_ON = -2.0
+_SHORT_OR_NUMERIC = -3.0
+_BESIDE_CAPITAL = -2.0
 
-_CUED_BEARER = 20  # How much likelier a bearer is if one of its cues is in the sentence.
+_CUED_SENSE_WEIGHT = 20  # How much likelier a sense is if one of its cues is in the sentence.
 _PRIOR_MENTIONS = 2  # How many of the corpus's mentions the prior is worth.
 
-_LEAST_IF_UNSEEN, _LEAST_IF_FAMILIAR = 0.6, 0.8
+_MIN_PROBABILITY_UNSEEN = 0.6
+_MIN_PROBABILITY_FAMILIAR = 0.8
 _FAMILIAR_MENTIONS = 10
 
 
@@ -34,7 +35,7 @@ class Occurrence:
     words: int
     case: int
     """1 if it has capitals of its own, -1 if it lacks those of the name, and 0 where case says nothing."""
-    runs_on: bool
+    beside_capital: bool
     """Whether a capitalised word adjoins it, as "Müller" does "Max"."""
     context: Set[str]
     """The keys of the sentence's other words and mentions."""
@@ -47,7 +48,9 @@ def choose_sense(term: Term, occurrence: Occurrence) -> tuple[Sense, float]:
         # A decision about "Time" is not one about "time".
         ordinary = occurrence.case < 0 and (term.case < 0 or occurrence.words == 1) and not cued[0]
         return term.senses[0], float(not ordinary)
-    weights = [s.prominence * (_CUED_BEARER if cue else 1) for s, cue in zip(term.senses, cued, strict=True)]
+    weights = [
+        s.prominence * (_CUED_SENSE_WEIGHT if cue else 1) for s, cue in zip(term.senses, cued, strict=True)
+    ]
     shares = Counter[str]()
     for sense, weight in zip(term.senses, weights, strict=True):
         shares[sense.target] += weight / sum(weights) * sense.confidence  # pyright: ignore[reportArgumentType]
@@ -67,18 +70,18 @@ def choose_sense(term: Term, occurrence: Occurrence) -> tuple[Sense, float]:
 def min_probability(term: Term) -> float:
     """How likely a target must be to be applied. A model needs less help with a name that it often saw."""
     familiarity = term.mentions / (term.mentions + _FAMILIAR_MENTIONS)
-    return _LEAST_IF_UNSEEN + familiarity * (_LEAST_IF_FAMILIAR - _LEAST_IF_UNSEEN)
+    return _MIN_PROBABILITY_UNSEEN + familiarity * (_MIN_PROBABILITY_FAMILIAR - _MIN_PROBABILITY_UNSEEN)
 
 
 def _entity_probability(term: Term, occurrence: Occurrence, cued: bool) -> float:
-    slight = len(term.text) <= 1 + term.text.isascii() or not any(map(str.isalpha, term.text))
+    short_or_numeric = len(term.text) <= 1 + term.text.isascii() or not any(map(str.isalpha, term.text))
     log_odds = (
         _ANY_MENTION
         + _CAPITALISED * (occurrence.case > 0)
         + _LOWER_CASE * (occurrence.case < 0)
         + _SEVERAL_WORDS * (occurrence.words > 1)
         + _CUED * cued
-        + _SLIGHT * slight
-        + _RUNS_ON * occurrence.runs_on
+        + _SHORT_OR_NUMERIC * short_or_numeric
+        + _BESIDE_CAPITAL * occurrence.beside_capital
     )
     return 1 / (1 + math.exp(-log_odds))

@@ -1,1 +1,1 @@
-"""Private. Opening a model folder and translating with it."""
+"""Opening a model folder and translating with it."""

@@ -19,7 +19,7 @@ _WRITTEN_WITHOUT_SPACES = {"ja", *CHINESE}
 
 
 def split_line(line: Sentence, fits: Callable[[Sentence], bool]) -> list[Sentence]:
-    """Pieces that each fit, and that together hold all of the line but spaces at the cuts."""
+    """Return pieces that each fit, and that together hold all of the line but spaces at the cuts."""
     text = line.text
     if not text.strip():
         return []
@@ -49,7 +49,8 @@ def join_pieces(pieces: Iterable[str], language: str) -> str:
 
 def _cut_near_middle(sentence: Sentence) -> int:
     text = sentence.text
-    middle, margin = len(text) // 2, len(text) // 8
+    middle = len(text) // 2
+    margin = len(text) // 8
     for boundary in (_CLAUSE_END, _WORD_END, _ANYWHERE):
         found = [match.end() for match in boundary.finditer(text, margin, len(text) - margin - 1)]
         if cuts := _between_names(sentence, found):

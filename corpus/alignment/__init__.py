@@ -1,1 +1,1 @@
-"""Word alignment: the sampler, and merging its two directions."""
+"""Aligning the words of sentence pairs: the Gibbs sampler, and merging its two directions."""

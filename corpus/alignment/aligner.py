@@ -52,10 +52,11 @@ def align_words(
 
     Sentences that are not `free` keep their links from `start`.
     """
-    schedule, step = _schedule(len(source)), step or Step("")
+    schedule = _schedule(len(source))
+    step = step or Step("")
     step.total = sum(len(stages) for stages in schedule)
     free = np.ones(len(source), np.bool_) if free is None else free
-    sides = [_Numbers(side.tokens, side.offsets, len(side.vocabulary)) for side in (source, target)]
+    sides = [_TokenIds(side.tokens, side.offsets, len(side.vocabulary)) for side in (source, target)]
     links = (
         [start.of_source, start.of_target] if start else [np.full(len(s.tokens), -1, np.int16) for s in sides]
     )
@@ -66,8 +67,8 @@ def align_words(
     return Alignment(*links)
 
 
-class _Numbers(NamedTuple):
-    """A side without its words' spellings, of which each worker would get a copy."""
+class _TokenIds(NamedTuple):
+    """A `Side` without its vocabulary, which would otherwise be copied to every worker."""
 
     tokens: NDArray[np.int32]
     offsets: NDArray[np.int64]
@@ -75,7 +76,7 @@ class _Numbers(NamedTuple):
 
 
 def _sweep(
-    sides: Sequence[_Numbers],
+    sides: Sequence[_TokenIds],
     usable: NDArray[np.bool_],
     free: NDArray[np.bool_],
     threads: int,
@@ -84,8 +85,10 @@ def _sweep(
     seed: tuple[int, int],
     direction: int,
 ) -> NDArray[np.int16]:
-    generated, given = sides[direction], sides[1 - direction]
-    links, reverse = earlier[direction].copy(), earlier[1 - direction]
+    generated = sides[direction]
+    given = sides[1 - direction]
+    links = earlier[direction].copy()
+    reverse = earlier[1 - direction]
     text = gibbs.Text(
         *map(_read_only, (given.tokens, given.offsets, generated.offsets, usable, reverse, free))
     )

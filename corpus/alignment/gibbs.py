@@ -25,6 +25,8 @@ _AHEAD = 6
 
 
 class Text(NamedTuple):
+    """The corpus as one direction of the aligner sees it."""
+
     given: NDArray[np.int32]
     given_offsets: NDArray[np.int64]
     generated_offsets: NDArray[np.int64]
@@ -32,7 +34,7 @@ class Text(NamedTuple):
     reverse: NDArray[np.int16]
     """(given tokens,) their links in the other direction."""
     free: NDArray[np.bool_]
-    """(sentences,) whose links may change. The others only lend their counts."""
+    """(sentences,) whose links may change. The others keep theirs, which still count."""
 
 
 class Occurrences(NamedTuple):
@@ -48,7 +50,7 @@ class Model(NamedTuple):
     """All of the model but the lexical counts; fixed during half a sweep."""
 
     gain: NDArray[np.float32]
-    """(given words + 1, fertilities) the worth of one more link to a word that has so many. Null is last."""
+    """(given words + 1, fertilities) the weight of one more link at each fertility. Null is last."""
     cells: NDArray[np.uint32]
     """(given tokens,) each token's word and number of links, as a flat index into `gain`."""
     jumps: NDArray[np.float32]
@@ -64,17 +66,18 @@ def index_occurrences(
         for j, word in enumerate(generated[text.generated_offsets[s] : text.generated_offsets[s + 1]]):
             starts[2 * word + j % 2 + 1] += 1
     starts = np.cumsum(starts)
-    free, total = starts.copy(), starts[-1]
-    sentence, position, linked = (
-        np.empty(total, np.int32),
-        np.empty(total, np.int16),
-        np.empty(total, np.int32),
-    )
+    free = starts.copy()
+    total = starts[-1]
+    sentence = np.empty(total, np.int32)
+    position = np.empty(total, np.int16)
+    linked = np.empty(total, np.int32)
     for s in np.flatnonzero(text.usable):
         for j, word in enumerate(generated[text.generated_offsets[s] : text.generated_offsets[s + 1]]):
-            group, link = 2 * word + j % 2, links[text.generated_offsets[s] + j]
+            group = 2 * word + j % 2
+            link = links[text.generated_offsets[s] + j]
             linked[free[group]] = text.given[text.given_offsets[s] + link] if link >= 0 else null
-            sentence[free[group]], position[free[group]] = s, j
+            sentence[free[group]] = s
+            position[free[group]] = j
             free[group] += 1
     return Occurrences(starts, sentence, position, linked)
 
@@ -87,7 +90,9 @@ def estimate(text: Text, links: NDArray[np.int16], words: int, generated_words: 
     seen = np.zeros((words, _FERTILITIES + 1), np.float32)
     jumps = np.full(2 * MAX_WORDS + 3, _JUMP_PRIOR)
     for s in np.flatnonzero(text.usable):
-        base, end, previous = text.given_offsets[s], text.given_offsets[s + 1], -1
+        base = text.given_offsets[s]
+        end = text.given_offsets[s + 1]
+        previous = -1
         for link in links[text.generated_offsets[s] : text.generated_offsets[s + 1]]:
             if link < 0:
                 totals[words] += 1
@@ -133,8 +138,12 @@ def resample(
     """
     _, given_offsets, generated_offsets, _, reverse, free = text
     starts, sentences, positions, linked_word = index
-    gain, cells, jumps = model.gain.ravel(), model.cells, model.jumps
-    null, centre, final = len(model.gain) - 1, MAX_WORDS + 1, len(sentences) - 1
+    gain = model.gain.ravel()
+    cells = model.cells
+    jumps = model.jumps
+    null = len(model.gain) - 1
+    centre = MAX_WORDS + 1
+    final = len(sentences) - 1
     column = np.zeros(null + 1, np.float32)
     weights = np.empty(MAX_WORDS, np.float32)
     for word in range(first_word, stop_word):
@@ -144,7 +153,8 @@ def resample(
             if not free[sentences[k]]:
                 continue
             # A word's tokens are scattered over the corpus, and waiting for them would take most of the time.
-            far, near = sentences[min(k + 2 * _AHEAD, final)], min(k + _AHEAD, final)
+            far = sentences[min(k + 2 * _AHEAD, final)]
+            near = min(k + _AHEAD, final)
             prefetch(given_offsets, far)
             prefetch(generated_offsets, far)
             for line in (0, 16, 32):
@@ -154,7 +164,8 @@ def resample(
             prefetch(links, generated_offsets[sentences[near]] + positions[near])
 
             s = sentences[k]
-            base, length = given_offsets[s], given_offsets[s + 1] - given_offsets[s]
+            base = given_offsets[s]
+            length = given_offsets[s + 1] - given_offsets[s]
             start, end = generated_offsets[s], generated_offsets[s + 1]
             token = start + positions[k]
             left, right = token - 1, token + 1
@@ -166,7 +177,9 @@ def resample(
             following = before[right] if right < end else length
 
             column[linked_word[k]] -= 1
-            own, into, out_of = before[token], centre - previous, centre + following
+            own = before[token]
+            into = centre - previous
+            out_of = centre + following
             skip = (column[null] + _LEXICAL_PRIOR) * gain[null * _FERTILITIES] * jumps[out_of - previous]
             total = skip
             for i in range(length):
@@ -190,7 +203,8 @@ def resample(
             if stage == GREEDY:
                 for i in range(length):
                     if weights[i] > skip:
-                        choice, skip = i, weights[i]
+                        choice = i
+                        skip = weights[i]
             else:
                 remaining = np.float32(_uniform(key + token)) * total - skip
                 if own >= 0 and 0 <= remaining < weights[own]:  # The usual outcome, so it is tried first.

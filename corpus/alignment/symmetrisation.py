@@ -45,7 +45,8 @@ def _symmetrise(
     points = np.empty((len(of_source) + len(of_target), 2), np.int16)
     offsets = np.zeros(len(source), np.int64)
     for s in range(len(source) - 1):
-        forward, backward = of_source[source[s] : source[s + 1]], of_target[target[s] : target[s + 1]]
+        forward = of_source[source[s] : source[s + 1]]
+        backward = of_target[target[s] : target[s + 1]]
         offsets[s + 1] = offsets[s] + _grow_diag_final_and(forward, backward, points[offsets[s] :])
     return points[: offsets[-1]].copy(), offsets
 
@@ -54,7 +55,8 @@ def _symmetrise(
 def _grow_diag_final_and(
     forward: NDArray[np.int16], backward: NDArray[np.int16], out: NDArray[np.int16]
 ) -> int:
-    rows, columns = np.zeros(len(forward), np.bool_), np.zeros(len(backward), np.bool_)
+    rows = np.zeros(len(forward), np.bool_)
+    columns = np.zeros(len(backward), np.bool_)
 
     def add(size: int, i: int, j: int) -> int:
         out[size, 0], out[size, 1] = i, j

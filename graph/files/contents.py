@@ -14,7 +14,7 @@ from ...core.limits import MAX_NAME_LENGTH
 from ...core.progress import Step
 from ..settings import GraphSettings
 from .names import titles_from_ids
-from .selection import about, with_chosen_predicates
+from .selection import with_chosen_predicates, within_neighbourhood
 from .statements import read_statements
 
 _MARKS = {
@@ -33,11 +33,13 @@ Fact = tuple[str, str]
 
 @dataclass(frozen=True)
 class Contents:
+    """The statements of one parsed graph file."""
+
     edges: set[Edge] = field(default_factory=set)
     facts: dict[str, set[Fact]] = field(default_factory=dict)
     """Every entity that the file mentions, with its facts."""
     titles: dict[str, str] = field(default_factory=dict)
-    """What the readable ids spell."""
+    """The name that each readable id spells out, by id."""
 
     def __len__(self) -> int:
         """The number of statements."""
@@ -55,7 +57,9 @@ def read_contents(
     labels = settings.label_predicates
     statements = step.track(read_statements(path, settings, step))
     statements = with_chosen_predicates(statements, settings, step) if settings.predicates else statements
-    for subject, predicate, value, tag in statements if near is None else about(statements, near, step):
+    if near is not None:
+        statements = within_neighbourhood(statements, near, step)
+    for subject, predicate, value, tag in statements:
         if tag is not None and not can_name(tag, language):
             step.count("literals in other languages")
             continue
@@ -79,7 +83,7 @@ def read_contents(
 
 
 def entities_of(files: Sequence[Contents], settings: GraphSettings) -> list[Entity]:
-    """Return what loading the files in turn would store."""
+    """Return the entities that loading the files in turn would store."""
     titles = {key: contents.titles.get(key, "") for contents in files for key in contents.facts}
     return [
         describe(key, title, (fact for contents in files for fact in contents.facts.get(key, ())), settings)
@@ -94,7 +98,9 @@ def _variety(tag: str, language: str) -> str:
 
 def describe(identifier: str, title: str, facts: Iterable[Fact], settings: GraphSettings) -> Entity:
     """Name an entity by its best label, or else by its id's title. Its other labels are aliases."""
-    ranked, aliases, literals = [], [], []
+    ranked = []
+    aliases = []
+    literals = []
     for predicate, value in sorted(set(facts)):
         variety = next((mark for mark in _VARIETIES if predicate.endswith(mark)), "")
         bare = predicate.removesuffix(variety)

@@ -29,7 +29,8 @@ def write_graph(path: Path, graph: Graph) -> int:
 
 
 def _statements(graph: Graph) -> Iterator[Statement]:
-    name, alias = GraphSettings().name_predicates[0], GraphSettings().alias_predicates[0]
+    name = GraphSettings().name_predicates[0]
+    alias = GraphSettings().alias_predicates[0]
     triples: list[list[int]] = graph.triples.tolist()
     for head, relation, tail in triples:
         yield Statement(graph.entities[head].id, graph.relations[relation], graph.entities[tail].id)

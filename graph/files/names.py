@@ -1,4 +1,4 @@
-"""What an entity is called: from its labels, or else from a readable id."""
+"""Names from readable ids, for entities that have no label."""
 
 import re
 from collections import Counter
@@ -16,7 +16,7 @@ _DIGEST = re.compile(r"(?=.*[0-9])[0-9a-f-]{16,}", re.IGNORECASE)
 def titles_from_ids(identifiers: Iterable[str]) -> dict[str, str]:
     """Return the title that each readable id spells out, and nothing for opaque ones.
 
-    "U2" and "1984" are titles among words, but codes among codes, so each namespace votes.
+    "U2" and "1984" are titles among words, but codes among codes, so the majority in each namespace decides.
     """
     parts = {identifier: split_id(identifier) for identifier in identifiers}
     codes = {local for _, local in parts.values() if _CODE.fullmatch(local) and not _WORDY.search(local)}

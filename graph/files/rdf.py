@@ -38,7 +38,7 @@ _CLOSED = re.compile(
 )
 
 Malformed = Callable[[int, str], None]
-"""Is told a line and its fault, and raises an error unless the line may be skipped."""
+"""A callback for a line's number and its fault. It raises an error unless the line may be skipped."""
 
 
 def read_quads(path: Path, encoding: str, malformed: Malformed) -> Iterator[Quad]:
@@ -70,23 +70,24 @@ def _read_by_line(_: Path, lines: Iterator[str], kind: RdfFormat, malformed: Mal
 
 def _read_turtle(path: Path, lines: Iterator[str], kind: RdfFormat, malformed: Malformed) -> Iterator[Quad]:
     unclosed: set[int] = set()
-    stream: Any = _Utf8Stream(f"{line}\n" for line in _spoil_unclosed(lines, unclosed))
-    parser, faulty = pyoxigraph.parse(stream, kind, base_iri=_BASE, lenient=True), None
+    stream: Any = _Utf8Stream(f"{line}\n" for line in _replace_unclosed(lines, unclosed))
+    parser = pyoxigraph.parse(stream, kind, base_iri=_BASE, lenient=True)
+    faulty_line = None
     while True:
         try:
             yield from parser
             return
         except SyntaxError as error:  # The parser goes on from the end of the statement.
-            if error.lineno != faulty:
+            if error.lineno != faulty_line:
                 cause = "a quote or an IRI is not closed" if error.lineno in unclosed else _cause(error)
-                malformed(faulty := error.lineno or 0, f"this is not {kind.name} ({cause})")
+                malformed(faulty_line := error.lineno or 0, f"this is not {kind.name} ({cause})")
         except MemoryError:
             raise ExonymError(
                 f"{path} has a text that is not closed, or is over {MAX_LINE_LENGTH:,} characters long."
             ) from None
 
 
-def _spoil_unclosed(lines: Iterator[str], unclosed: set[int]) -> Iterator[str]:
+def _replace_unclosed(lines: Iterator[str], unclosed: set[int]) -> Iterator[str]:
     """Put a plain error in place of each line that would run on into the next, and note its number."""
     opened = ""
     for number, line in enumerate(lines, start=1):
@@ -118,7 +119,8 @@ class _Utf8Stream(RawIOBase):
     """Text as a binary file, so that every format is decoded and checked by our own readers."""
 
     def __init__(self, texts: Iterator[str]) -> None:
-        self._texts, self._pending = filter(None, texts), memoryview(b"")
+        self._texts = filter(None, texts)
+        self._pending = memoryview(b"")
 
     def readinto(self, buffer: Any) -> int:
         """Fill the buffer: after each short read, the parser would scan an unfinished text again."""
@@ -127,6 +129,7 @@ class _Utf8Stream(RawIOBase):
             pending := self._pending or memoryview(next(self._texts, "").encode())
         ):
             size = min(len(buffer) - filled, len(pending))
-            buffer[filled : filled + size], self._pending = pending[:size], pending[size:]
+            buffer[filled : filled + size] = pending[:size]
+            self._pending = pending[size:]
             filled += size
         return filled

@@ -19,7 +19,7 @@ _NAMES_AT_ONCE = 500_000
 def with_chosen_predicates(
     statements: Iterable[Statement], settings: GraphSettings, step: Step
 ) -> Iterator[Statement]:
-    """What names an entity, or says that it is none, stays whatever is chosen."""
+    """Keep the chosen predicates, and always the labels, redirects and marks of non-entities."""
     naming = (*settings.label_predicates, *terms.LABEL_NODES, terms.LABEL_TEXT)
     wanted = (*settings.predicates, *naming, SAME_AS, terms.REDIRECT, terms.DISAMBIGUATES, terms.DEPRECATED)
     is_wanted = cache(lambda predicate: predicate_rank(predicate, wanted) is not None)
@@ -30,7 +30,10 @@ def with_chosen_predicates(
             step.count("dropped for their predicate")
 
 
-def about(statements: Iterable[Statement], near: Collection[str], step: Step) -> Iterator[Statement]:
+def within_neighbourhood(
+    statements: Iterable[Statement], near: Collection[str], step: Step
+) -> Iterator[Statement]:
+    """Keep the statements about the ids in `near`, without the edges that lead out of them."""
     for statement in statements:
         subject, predicate, value, language = statement
         joins = language is None and predicate != SAME_AS and not terms.is_schema_term(value)
@@ -68,8 +71,9 @@ def neighbourhood(
 def _names(
     statements: Iterable[Statement], language: str, settings: GraphSettings, labelled: dict[str, str]
 ) -> Iterator[tuple[str, str]]:
-    """Yield ids, each with all that may be its name. Fill in whose each SKOS-XL label node is."""
-    labels, last = (*settings.label_predicates, terms.LABEL_TEXT), ""
+    """Yield each id with each of its possible names. Record each SKOS-XL label's owner in `labelled`."""
+    labels = (*settings.label_predicates, terms.LABEL_TEXT)
+    last = ""
     for subject, predicate, value, tag in statements:
         titles = [(subject, spelt_title(subject))] * (subject != last)
         last = subject

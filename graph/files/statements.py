@@ -80,7 +80,9 @@ def _read_rows(path: Path, settings: GraphSettings, step: Step) -> Iterator[Stat
 
 def _from_quads(quads: Iterable[Quad], step: Step) -> Iterator[Statement]:
     for quad in quads:
-        subject, predicate, value = quad.subject, quad.predicate.value, quad.object
+        subject = quad.subject
+        predicate = quad.predicate.value
+        value = quad.object
         if isinstance(subject, BlankNode) or isinstance(value, BlankNode):
             step.count("dropped for a blank node")
         elif not (isinstance(subject, NamedNode) and isinstance(value, NamedNode | Literal)):

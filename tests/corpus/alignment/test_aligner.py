@@ -92,7 +92,7 @@ def test_translation_probabilities_are_shares_of_all_mentions():
 
 @pytest.mark.parametrize("block", [1, 3, 100])
 def test_word_probabilities_are_shares_of_all_links_in_blocks_of_any_size(block, monkeypatch):
-    monkeypatch.setattr("exonym.corpus.translations._SENTENCES", block)
+    monkeypatch.setattr("exonym.corpus.translations._SENTENCES_AT_ONCE", block)
     source, target = side(["a b", "b a", "a", "c"]), side(["x y", "x z", "y", "x"])
     points = np.array([(0, 0), (1, 1), (0, 1), (1, 0), (0, 0), (0, 0)], np.int16)
     table = word_translations(
