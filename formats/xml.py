@@ -118,6 +118,8 @@ def _prefixed(name: str, scope: Mapping[str, str], attribute: bool = False) -> s
 def _read_events(path: Path, require_prefixes: bool) -> Iterator[_Event]:
     chunks = read_pieces(path, lambda file: file.read(_CHUNK), mode="rb")
     first = next(chunks, b"")
+    if not first:
+        raise ExonymError(f"{path} is empty. Save it again, or leave it out.")
     chunks = chain([first], chunks)
     # Python knows encodings that lxml lacks, such as IBM437. lxml tells UTF-16 from UTF-8 itself.
     declared = _DECLARED_ENCODING.match(first)

@@ -1,3 +1,5 @@
+import io
+
 import pytest
 
 from exonym.cli import output
@@ -41,6 +43,12 @@ def test_it_does_in_warnings_and_errors_too(capsys):
     warning, error = capsys.readouterr().err.splitlines()
     assert warning == r"! [red]\x1b[2J"
     assert error.startswith(r"exonym: \x1b[2J.tsv does not exist")
+
+
+def test_a_terminal_that_lacks_a_letter_gets_its_escape(monkeypatch):
+    monkeypatch.setattr("sys.stdout", io.TextIOWrapper(shown := io.BytesIO(), "latin-1", write_through=True))
+    output.show({"Köln": "京"})
+    assert shown.getvalue() == b"K\xf6ln  \\u4eac\n"
 
 
 def test_an_empty_result_prints_nothing(capsys):

@@ -61,7 +61,7 @@ def test_the_declared_encoding_is_used(read, encoding, text):
 @pytest.mark.parametrize(
     ("document", "message"),
     [
-        (b"", "line 1: this is not well-formed XML"),
+        (b"", "a.xml is empty"),
         (b"<a>\n<b>K\xf6ln</b></a>", "line 2: this is not well-formed XML"),
         (b'<?xml version="1.0" encoding="nonesuch"?><a/>', "declares an encoding that cannot be read"),
         (b'<?xml version="1.0" encoding="zlib"?><a/>', "declares an encoding that cannot be read"),
