@@ -18,7 +18,7 @@ demo: $(INSTALLED)
 test: $(INSTALLED)
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --constraint constraints.txt kenlm
 	OMP_NUM_THREADS=1 OMP_WAIT_POLICY=passive \
-		$(BIN)/pytest --numprocesses $(RUNNERS) --dist loadfile --no-loadscope-reorder
+		$(BIN)/pytest --numprocesses $(RUNNERS) --dist loadgroup --no-loadscope-reorder
 
 # These two need Linux, and root or user namespaces.
 test-cluster: $(INSTALLED)

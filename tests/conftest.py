@@ -1,4 +1,4 @@
-"""One real Postgres, Neo4j and Ray for the whole run, each started by the first test that needs it."""
+"""One real Postgres, Neo4j and Ray for each runner, each started by the first test that needs it."""
 
 import os
 from contextlib import contextmanager
@@ -9,6 +9,7 @@ from hypothesis import settings
 from exonym import Project
 from exonym.core.progress import Progress, Step
 from exonym.formats.lines import write_lines
+from exonym.servers.install.java import Java
 from exonym.servers.services import Services
 from exonym.servers.settings import ServerSettings
 
@@ -20,6 +21,34 @@ for variable in ("EXONYM_POSTGRES_URL", "EXONYM_NEO4J_URL", "EXONYM_RAY_ADDRESS"
     os.environ.pop(variable, None)
 # A test that forgets `ray_started` must fail, not start a Ray that contacts outside addresses.
 os.environ["RAY_ENABLE_AUTO_CONNECT"] = "0"
+
+# These fill Numba's cache, or else each runner and each of its Ray workers would compile the same kernels.
+COMPILING = ["smt", "corpus", "induction"]
+# With the quick tests left for last, the runners finish together.
+SLOW = ["cli", "compatibility", "jobs", "servers"]
+
+
+def pytest_collection_modifyitems(items):
+    """Order the folders, and keep a file's tests on one runner, in their order."""
+    places = {folder: place for place, folder in enumerate(COMPILING + SLOW)}
+
+    def folder_of(item):
+        return item.nodeid.removeprefix("tests/").partition("/")[0]
+
+    items.sort(key=lambda item: places.get(folder_of(item), len(places)))
+    for item in items:
+        # Two runners would both compile the decoder, which most files of smt/ need.
+        group = "smt" if folder_of(item) == "smt" else item.nodeid.partition("::")[0]
+        item.add_marker(pytest.mark.xdist_group(group))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def quick_java():
+    """Turns off Java's optimising compiler, which takes a third of a short-lived Neo4j's CPU time."""
+    shipped, option = Java.environment.fget, {"JAVA_TOOL_OPTIONS": "-XX:TieredStopAtLevel=1"}
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Java, "environment", property(lambda java: shipped(java) | option))
+        yield
 
 
 @pytest.fixture(scope="session")
