@@ -5,13 +5,14 @@ An edited entity keeps its node and the user's relationships, but is labelled `E
 the user's can clash with ours. What has no edits is deleted.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 
 from .database import DROPPED_ENTITIES, ENTITIES, LOADED_EDGE, GraphDatabase
 from .records import StoredEdge, StoredEntity
 
 _OWN_KEYS = ["project", "graph", "in_corpus", *StoredEntity._fields]
 _ORPHANS = ENTITIES + "AND n.files = [] AND NOT coalesce(n.made_in_cypher, false) "
+_DROPPED_EDGES = "MATCH (d:ExonymDroppedEdge {project: $project, graph: $graph}) "
 _UNEDITED = (
     "labels(n) = ['ExonymEntity'] AND all(key IN keys(n) WHERE key IN $own_keys) AND n.fact_values = [] "
     "AND [coalesce(n.name, ''), coalesce(n.qualifier, '')] + coalesce(n.aliases, []) = n.loaded_names "
@@ -34,10 +35,13 @@ def drop_orphans(database: GraphDatabase, graph: str) -> None:
     )
 
 
-def restore_entities(database: GraphDatabase, graph: str, ids: Iterable[str]) -> None:
+def restore_entities(database: GraphDatabase, graph: str, ids: Container[str]) -> None:
+    """Bring back the dropped entities with these ids, except where another has taken the id."""
+    ((dropped,),) = database.stream(DROPPED_ENTITIES + "RETURN collect(DISTINCT n.id)", graph=graph)
     database.for_each(
-        ids,
+        (key for key in dropped if key in ids),
         "MATCH (n:ExonymDropped {project: $project, graph: $graph, id: row}) "
+        "WHERE NOT EXISTS { (:ExonymEntity {project: $project, graph: $graph, id: row}) } "
         "WITH row, head(collect(n)) AS n SET n:ExonymEntity REMOVE n:ExonymDropped",
         graph=graph,
     )
@@ -56,8 +60,11 @@ def drop_edges(database: GraphDatabase, graph: str, edges: Iterable[StoredEdge])
 
 def restore_edges(database: GraphDatabase, graph: str) -> None:
     """Give each edge that has come back its properties."""
+    ((waiting,),) = database.stream(_DROPPED_EDGES + "RETURN count(d)", graph=graph)
+    if not waiting:
+        return
     database.run(
-        "MATCH (d:ExonymDroppedEdge {project: $project, graph: $graph})-[kept:EXONYM_KEEPS]->(d) "
+        _DROPPED_EDGES + "MATCH (d)-[kept:EXONYM_KEEPS]->(d) "
         "CALL (d) { MATCH (a:ExonymEntity {project: $project, graph: $graph, id: d.head}) "
         "MATCH (b:ExonymEntity {project: $project, graph: $graph, id: d.tail}) RETURN a, b } "
         "MATCH (a)-[r]->(b) WHERE r.predicate = d.predicate AND r.files IS NOT NULL "

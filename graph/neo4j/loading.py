@@ -58,9 +58,11 @@ def load_file(
     """Make the graph hold what the file at `path` now says, and record the file's `digest`."""
     database.upgrade()
     database.run(f"MERGE {_FILE} SET f.fingerprint = null", graph=graph, path=path)
-    _load_entities(database, graph, path, contents, settings, step)
+    restore_entities(database, graph, contents.facts)
+    orphans = _load_entities(database, graph, path, contents, settings, step)
     _load_edges(database, graph, path, contents, step)
-    drop_orphans(database, graph)
+    if orphans:
+        drop_orphans(database, graph)
     loaded = {"fingerprint": digest, "size": len(contents)}
     database.run(f"MATCH {_FILE} SET f += $loaded", graph=graph, path=path, loaded=loaded)
 
@@ -72,19 +74,17 @@ def unload_file(database: GraphDatabase, graph: str, path: str, settings: GraphS
 
 def _load_entities(
     database: GraphDatabase, graph: str, path: str, contents: Contents, settings: GraphSettings, step: Step
-) -> None:
+) -> int:
+    """Write the entities that the file changes, and return how many are left in no file."""
     stored = read_entities(database, graph)
-    dropped = read_entities(database, graph, dropped=True)
-    returning = {key: dropped[key] for key in dropped.keys() - stored.keys() if key in contents.facts}
-    restore_entities(database, graph, returning)
-    stored |= returning
-    changes = entity_changes(stored, path, contents, settings)
+    changed = {entity.id: entity for entity in entity_changes(stored, path, contents, settings)}
     database.for_each(
-        step.track(_changed_properties(stored.get(entity.id), entity) for entity in changes),
+        step.track(_changed_properties(stored.get(key), entity) for key, entity in changed.items()),
         "MERGE (n:ExonymEntity {project: $project, graph: $graph, id: row.id}) "
         "ON CREATE SET n.in_corpus = false SET n += row",
         graph=graph,
     )
+    return sum(entity.is_orphan for entity in (stored | changed).values())
 
 
 def _changed_properties(old: StoredEntity | None, new: StoredEntity) -> dict[str, Any]:

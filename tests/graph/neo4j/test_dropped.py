@@ -135,7 +135,18 @@ def test_an_entity_made_in_cypher_stays_when_a_file_mentions_it_and_stops(databa
     assert snapshot(database).find("milan").names == ("Milano",)
 
 
-@pytest.mark.parametrize("stage", ["entity_changes", "drop_edges", "restore_edges", "drop_orphans"])
+def test_a_new_entity_with_a_dropped_ones_id_is_the_one_that_counts(database):
+    load(database, WHOLE)
+    database.run(MILAN + ITALY + "SET n.name = 'Old' CREATE (n)-[:LOVES]->(italy)")
+    load(database, WITHOUT)
+    database.run("CREATE (:ExonymEntity {project: $project, graph: 'en', id: 'milan', name: 'New'})")
+    preview = preview_snapshot(database, "en", {"one": WHOLE}, [], SETTINGS)
+    load(database, WHOLE)
+    assert snapshot(database).fingerprint == preview.fingerprint
+    assert (preview.find("milan").name, count_set_aside(database)) == ("New", 1)
+
+
+@pytest.mark.parametrize("stage", ["entity_changes", "drop_edges", "restore_edges"])
 def test_interrupted_loads_lose_no_edit(database, monkeypatch, stage):
     def interrupt(*_):
         raise KeyboardInterrupt
