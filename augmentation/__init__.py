@@ -1,1 +1,1 @@
-"""Pseudo pairs, and the choice of the names that they teach."""
+"""Augmenting a corpus with pseudo pairs: its sentences, rewritten to hold unseen names. Private."""

@@ -34,9 +34,9 @@ class EmbeddedPairs:
 
     ids: Sequence[tuple[str, str]]
     vectors: tuple[NDArray[np.float32], NDArray[np.float32]]
-    """Es and Et; zeros for a side that is no entity or has no edges."""
+    """The source and target embeddings (Es and Et); zeros for a side that is no entity or has no edges."""
     kinds: NDArray[np.float32] | None
-    """Unit vectors, or None if any seed may be a template for any pair."""
+    """Unit vectors of each pair's kind, or None if any seed may be a template for any pair."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Transfer:
 
     new_pairs: EmbeddedPairs
     names: Sequence[tuple[str, str]]
-    """What to write for each new pair."""
+    """Each new pair's source and target name."""
     template_seeds: EmbeddedPairs
     contexts: Sequence[Sequence[Context]]
     """Each template seed's sentences."""

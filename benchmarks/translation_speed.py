@@ -16,7 +16,7 @@ from exonym.core.manifest import read_manifest
 from exonym.formats.lines import read_lines
 from exonym.nmt.batches import batches_by_length
 from exonym.nmt.folder import read_model
-from exonym.nmt.search import longest_output
+from exonym.nmt.search import max_output_length
 from exonym.nmt.serving import load_translator
 from exonym.nmt.subwords import Subwords
 
@@ -29,7 +29,7 @@ def bare(translator: object, subwords: Subwords, batch: int, lines: list[str]) -
     sources = [list(map(str, ids)) for ids in subwords.encode(lines)]
     pending = []
     for rows in reversed(batches_by_length(list(map(len, sources)), batch)):
-        limit = longest_output(len(sources[rows[-1]]))
+        limit = max_output_length(len(sources[rows[-1]]))
         pending += translator.translate_batch(
             [sources[row] for row in rows], asynchronous=True, beam_size=BEAM, max_decoding_length=limit
         )

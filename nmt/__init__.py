@@ -1,1 +1,4 @@
-"""Private. The neural translator. It needs only torch, numpy, sentencepiece and safetensors."""
+"""Neural translation: the Transformer and the RNN, their training loop and beam search. Private.
+
+Training needs only torch, numpy, sentencepiece and safetensors.
+"""

@@ -11,7 +11,7 @@ from .packing import Packing
 
 @dataclass
 class KeysAndValues:
-    """Both are (rows, heads, length, head width)."""
+    """Attention's keys and values, both (rows, heads, length, head width)."""
 
     keys: Tensor
     values: Tensor

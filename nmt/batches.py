@@ -37,7 +37,8 @@ def make_batch(pairs: Pairs, rows: np.ndarray, device: torch.device) -> Batch:
 
 def cut_batches(rows: np.ndarray, lengths: np.ndarray, tokens: int) -> list[np.ndarray]:
     """Cut `rows`, in order, into runs of at most `tokens` padded tokens. `lengths` is indexed by row."""
-    batches, start = [], 0
+    batches = []
+    start = 0
     while start < len(rows):
         longest = np.maximum.accumulate(lengths[rows[start : start + tokens // lengths[rows[start]]]])
         size = max(1, int(np.count_nonzero(longest * np.arange(1, len(longest) + 1) <= tokens)))
@@ -64,13 +65,13 @@ def longer_side(pairs: Pairs) -> np.ndarray:
 
 def epoch_batches(pairs: Pairs, tokens: int, seed: int, epoch: int) -> list[np.ndarray]:
     """The rows of each batch of one epoch. They depend on nothing but the arguments."""
-    chance = np.random.default_rng([seed, epoch])
+    generator = np.random.default_rng([seed, epoch])
     lengths = longer_side(pairs)
     rows = np.repeat(np.arange(len(pairs)), pairs.repeats)
     # Pairs of exactly one length tend to be of one kind, and batches of one kind teach far more slowly.
-    roughly = lengths[rows] + chance.uniform(0, _LENGTH_SPREAD, len(rows))
+    roughly = lengths[rows] + generator.uniform(0, _LENGTH_SPREAD, len(rows))
     batches = cut_batches(rows[np.argsort(roughly)], lengths, tokens)
-    return [batches[index] for index in chance.permutation(len(batches))]
+    return [batches[index] for index in generator.permutation(len(batches))]
 
 
 def batches_from(

@@ -22,7 +22,7 @@ class TrainState:
     seconds: float = 0.0
     epoch: int = 0
     batches: int = 0
-    """Those done in this epoch."""
+    """The batches done in this epoch."""
     dev_loss: float | None = None
     best_dev_loss: float | None = None
     validations_since_best: int = 0
@@ -34,7 +34,7 @@ class Checkpoint:
     weights: dict[str, Tensor]
     optimiser: dict[str, Tensor]
     best_weights: dict[str, Tensor]
-    """Those with the lowest dev loss. Empty while no validation has chosen any."""
+    """The weights with the lowest dev loss. Empty while no validation has chosen any."""
 
     @property
     def kept_weights(self) -> dict[str, Tensor]:

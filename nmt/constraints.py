@@ -1,4 +1,4 @@
-"""Seeing to it that a translation holds the names that it was given."""
+"""Lexical constraints: repairing a translation so that it holds the names that it was given."""
 
 import re
 from collections import Counter
@@ -19,31 +19,35 @@ _IDEOGRAPH = "[\u3400-\u9fff]"
 
 @dataclass(frozen=True)
 class Draft:
+    """A translation's subword ids, and the required names that it still lacks."""
+
     ids: list[int]
     missing: list[Name]
 
 
-def mend(ids: Sequence[int], names: Sequence[Name], subwords: Subwords) -> Draft:
+def repair(ids: Sequence[int], names: Sequence[Name], subwords: Subwords) -> Draft:
     """Rewrite the names that were copied badly or too often, and say which are not there at all."""
     parts = split_at_names(ids)
     if not names:
         return Draft(join_at_names(parts), [])
-    texts, wanted = [subwords.decode_part(part) for part in parts], Counter(names)
-    written, spare = Counter[Name](), []
+    texts = [subwords.decode_part(part) for part in parts]
+    wanted = Counter(names)
+    written = Counter[Name]()
+    unmatched = []
     for place in range(1, len(parts), 2):
         if names[0].text.startswith(" ") and texts[place - 1][-1:].isalnum() and texts[place][:1].isalnum():
             texts[place] = " " + texts[place]
             (parts[place],) = subwords.encode_parts([[texts[place]]])
         fitting = [name for name in wanted - written if name.is_written_as(texts[place])]
         written.update(fitting[:1])
-        spare += [] if fitting else [place]
+        unmatched += [] if fitting else [place]
     written.update(name for name in wanted - written for text in texts[::2] for _ in name.find(text))
-    for place in spare:
-        likeness = SequenceMatcher(b=texts[place])
+    for place in unmatched:
+        matcher = SequenceMatcher(b=texts[place])
         ranks = {}
         for name in wanted - written:
-            likeness.set_seq1(name.text)
-            ranks[name] = not written[name], likeness.ratio()
+            matcher.set_seq1(name.text)
+            ranks[name] = not written[name], matcher.ratio()
         if ranks:
             name = max(ranks, key=ranks.__getitem__)
             # The network has decided whether a space comes first: after a bracket none does.
@@ -54,21 +58,23 @@ def mend(ids: Sequence[int], names: Sequence[Name], subwords: Subwords) -> Draft
     return Draft(join_at_names(parts), [name for name in wanted if not written[name]])
 
 
-def spell(name: Name, subwords: Subwords) -> list[int]:
+def encode_name(name: Name, subwords: Subwords) -> list[int]:
     return subwords.encode_parts([[OPEN, name.text, CLOSE]])[0]
 
 
-def opening(name: Name, subwords: Subwords) -> list[int]:
+def forced_prefix(name: Name, subwords: Subwords) -> list[int]:
     """Return as much of a name as can be forced on a search that may still have to inflect it."""
     if name.stem == name.text:
-        return spell(name, subwords)
+        return encode_name(name, subwords)
     # The stem's last subword may merge with the ending.
     return [OPEN, *subwords.encode_parts([[name.stem]])[0][:-1]]
 
 
-def open_places(ids: Sequence[int], name: Name, subwords: Subwords) -> list[int]:
+def insertion_points(ids: Sequence[int], name: Name, subwords: Subwords) -> list[int]:
     """Return where a name could go without cutting a word or another name in two."""
-    spaced, inside, places = name.text.startswith(" "), False, []
+    spaced = name.text.startswith(" ")
+    inside = False
+    places = []
     for place, token in enumerate(ids):
         if not (inside or (place and subwords.continues(token, spaced))):
             places.append(place)
@@ -77,7 +83,7 @@ def open_places(ids: Sequence[int], name: Name, subwords: Subwords) -> list[int]
 
 
 @torch.inference_mode()
-def name_chances(network: Network, source: Tensor, output: Tensor) -> Tensor:
+def name_log_probabilities(network: Network, source: Tensor, output: Tensor) -> Tensor:
     """Return (rows, length + 1): the log-probability that a name starts at each place of padded outputs."""
     previous = torch.nn.functional.pad(output, (1, 0), value=START)
     return network.logits(network(source, previous)).log_softmax(-1)[:, :, OPEN]

@@ -1,4 +1,4 @@
-"""Dropout that draws a quarter of the random numbers, which on a CPU are most of its cost."""
+"""Dropout that takes four 16-bit draws from each random number: drawing is most of its cost on a CPU."""
 
 import torch
 from torch import Tensor, nn

@@ -31,7 +31,7 @@ def write_model(folder: Path, manifest: Manifest, weights: dict[str, Tensor], su
 
 
 def open_engine(folder: Path, manifest: Manifest, beam: int, device: str, compute_type: str) -> NeuralEngine:
-    """On a CPU, CTranslate2 runs a Transformer's search. Torch runs every other."""
+    """Open a model folder for translating: a Transformer on a CPU in CTranslate2, and all else in torch."""
     if compute_type not in ("float32", "int8"):
         raise ExonymError(f'There is no compute type "{compute_type}". Choose "float32" or "int8".')
     chosen = choose_device("cpu" if device == "auto" and compute_type == "int8" else device)

@@ -22,7 +22,7 @@ def choose_device(name: str) -> torch.device:
 
 
 def training_precision(device: torch.device) -> torch.dtype:
-    """A 16-bit type only where the hardware computes in it: emulation is slower than float32."""
+    """Return the type to train in: 16 bits only in hardware, since emulation is slower than float32."""
     if device.type == "cuda":
         return torch.bfloat16 if torch.cuda.is_bf16_supported(including_emulation=False) else torch.float16
     # torch has no public test for this in every version that we support.
@@ -31,12 +31,12 @@ def training_precision(device: torch.device) -> torch.dtype:
 
 
 def tokens_per_pass(device: torch.device) -> int:
-    """How much of a batch to hold at once. Transformer base needs under a megabyte for each token."""
+    """Return the most tokens in one forward pass. Transformer base needs under a megabyte for each."""
     return torch.cuda.get_device_properties(device).total_memory >> 20 if device.type == "cuda" else 4096
 
 
 def limit_kernel_caches() -> None:
-    """Call this before a process first multiplies in bfloat16 on a CPU.
+    """Shrink oneDNN's caches. Call this before a process first multiplies in bfloat16 on a CPU.
 
     oneDNN keeps kernels for the last thousand shapes, and with batches of ever new shapes they fragment the
     heap: the `small` preset grew by a gigabyte in 150 steps.

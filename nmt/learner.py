@@ -16,7 +16,7 @@ from .presets import Recipe
 from .process_group import ProcessGroup
 from .relations import RelationConstraint
 
-_LARGEST_GRADIENT = 1.0
+_MAX_GRADIENT_NORM = 1.0
 
 
 class Learner:
@@ -29,7 +29,8 @@ class Learner:
     ) -> None:
         self.network = network.to(group.device)
         self._constraint = constraint and constraint.to(group.device)
-        self._recipe, self._group = recipe, group
+        self._recipe = recipe
+        self._group = group
         self._precision = training_precision(group.device)
         self._tokens_per_pass = tokens_per_pass(group.device)
         self._parameters = [*network.parameters(), *(constraint.parameters() if constraint else ())]
@@ -45,25 +46,25 @@ class Learner:
         group = self._group
         self.network.train()
         total = torch.zeros((), device=group.device)
-        mine = rows[group.rank :: group.size]
+        own_rows = rows[group.rank :: group.size]
         longest = max(pairs.source.lengths(rows).max(), pairs.target.lengths(rows).max())
-        passes = min(len(mine), math.ceil(len(mine) * longest / self._tokens_per_pass))
+        passes = min(len(own_rows), math.ceil(len(own_rows) * longest / self._tokens_per_pass))
         for part in range(passes):
-            batch = make_batch(pairs, mine[part::passes], group.device)
+            batch = make_batch(pairs, own_rows[part::passes], group.device)
             with computing_in(self._precision, group.device):
                 loss = batch_loss(self.network, batch, self._recipe.label_smoothing)
             # Dividing by the whole batch's tokens makes the summed gradient the same for any group.
             self._scaler.scale(loss / tokens).backward()
             total += loss.detach()
         if self._constraint and group.rank == 0:
-            chance = np.random.default_rng(rows)
-            self._scaler.scale(self._constraint(self.network.embedding, chance)).backward()
+            generator = np.random.default_rng(rows)
+            self._scaler.scale(self._constraint(self.network.embedding, generator)).backward()
         if group.size > 1:
             self._all_reduce_gradients()
         for options in self._optimiser.param_groups:
             options["lr"] = learning_rate
         self._scaler.unscale_(self._optimiser)
-        torch.nn.utils.clip_grad_norm_(self._parameters, _LARGEST_GRADIENT, foreach=True)
+        torch.nn.utils.clip_grad_norm_(self._parameters, _MAX_GRADIENT_NORM, foreach=True)
         self._scaler.step(self._optimiser)
         self._scaler.update()
         self._optimiser.zero_grad()

@@ -29,7 +29,9 @@ class _OutputLoss(torch.autograd.Function):
         """`states` is (tokens, width), `weight` (vocabulary, width) and `labels` (tokens,)."""
         kind = states.device.type
         precision = torch.get_autocast_dtype(kind) if torch.is_autocast_enabled(kind) else states.dtype
-        loss, state_gradients, weight_gradient = weight.new_zeros(()), [], torch.zeros_like(weight)
+        loss = weight.new_zeros(())
+        state_gradients = []
+        weight_gradient = torch.zeros_like(weight)
         states, weight = states.to(precision), weight.to(precision)
         rows = max(1, _LOGITS_AT_ONCE[kind] // len(weight))
         for block, wanted in zip(states.split(rows), labels[:, None].split(rows), strict=True):

@@ -43,9 +43,10 @@ def join_at_names(parts: Sequence[Sequence[int]]) -> list[int]:
 
 
 def _marked(text: str, spans: Sequence[tuple[Span, bool, Parts]]) -> Parts:
-    """Each span says whether it takes in a space before it, and what goes before its closing marker."""
+    """Put markers around spans. Each comes with whether it takes in a leading space, and parts to append."""
     parts: Parts = []
-    text, done = " " + text, len(text) - len(text.lstrip())
+    done = len(text) - len(text.lstrip())
+    text = " " + text
     for (start, stop), with_space, extra in sorted(spans):
         start += 0 if with_space and text[start] == " " and start >= done else 1
         parts += [text[done:start], OPEN, text[start : stop + 1], *extra, CLOSE]

@@ -18,7 +18,7 @@ class Decoding(Protocol):
         ...
 
     def keep_sentences(self, rows: Tensor) -> None:
-        """Forget the source of every other sentence."""
+        """Keep the encoded source of these sentences only."""
         ...
 
 

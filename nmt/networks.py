@@ -1,4 +1,4 @@
-"""Which network each architecture stands for."""
+"""Building the network that an architecture describes."""
 
 from .network import Network
 from .presets import Architecture, Shape

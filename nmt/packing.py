@@ -1,4 +1,4 @@
-"""Leaving out padding everywhere but in attention. It is often a quarter of a batch's shorter side."""
+"""Packing states without their padding, often a quarter of a batch, in every layer but attention."""
 
 import torch
 from torch import Tensor

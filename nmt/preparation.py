@@ -20,7 +20,7 @@ from .subwords import Subwords, learn_subwords
 
 # Learning BPE takes time in proportion to its sample, and more merges need a larger one.
 _SAMPLE_CHARACTERS_PER_MERGE = 500
-_SMALLEST_SAMPLE = 2_000_000
+_MIN_SAMPLE_CHARACTERS = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class TrainingCorpus:
     dev: Iterable[Example] = ()
     relations: Relations | None = None
     characters: Collection[str] = ()
-    """Those of names that are to be taught later, which get subwords of their own."""
+    """Characters that must get subwords of their own, because names taught later hold them."""
 
 
 @dataclass(frozen=True)
@@ -93,10 +93,10 @@ def prepare(
 
 
 def _learn_from_sample(real: _Spool, pseudo: _Spool, merges: int, characters: Collection[str]) -> Subwords:
-    wanted = max(_SMALLEST_SAMPLE, merges * _SAMPLE_CHARACTERS_PER_MERGE)
+    wanted = max(_MIN_SAMPLE_CHARACTERS, merges * _SAMPLE_CHARACTERS_PER_MERGE)
     share = wanted / max(1, real.characters + pseudo.characters)
-    chance = random.Random(0)
-    sample = [side for pair in chain(real, pseudo) if chance.random() < share for side in pair[:2]]
+    generator = random.Random(0)
+    sample = [side for pair in chain(real, pseudo) if generator.random() < share for side in pair[:2]]
     # Pseudo pairs exist to teach rare names, whose characters a sample would miss.
     required = set(characters)
     for pair in pseudo:

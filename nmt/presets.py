@@ -8,7 +8,7 @@ from .settings import TrainingSettings
 
 @dataclass(frozen=True)
 class Architecture:
-    """The manifest stores these fields, so a new one needs a default that describes older models."""
+    """A Transformer's sizes. The manifest stores them, so a new field needs a default for older models."""
 
     encoder_layers: int
     decoder_layers: int
@@ -38,11 +38,13 @@ class RecurrentArchitecture:
 
 Shape = Architecture | RecurrentArchitecture
 SHAPES: dict[str, type[Shape]] = {"transformer": Architecture, "rnn": RecurrentArchitecture}
-"""By the name of the engine."""
+"""Each neural engine's class of architecture, by the engine's name."""
 
 
 @dataclass(frozen=True)
 class Recipe:
+    """An architecture with the hyperparameters that train it."""
+
     architecture: Shape
     merges: int
     batch_tokens: int

@@ -27,7 +27,7 @@ class ProcessGroup:
         return tensor
 
     def broadcast(self, number: float) -> float:
-        """The first worker's number."""
+        """Return rank 0's `number` on every worker."""
         if self.size == 1:
             return number
         shared = torch.tensor(number, dtype=torch.float64, device=self.device)

@@ -18,9 +18,10 @@ State = tuple[Tensor, Tensor]
 class Recurrent(Network):
     def __init__(self, shape: RecurrentArchitecture, vocabulary_size: int, dropout: float = 0.0) -> None:
         super().__init__()
-        self.shape, width = shape, shape.width
+        self.shape = shape
+        width = shape.width
         self.embedding = nn.Embedding(vocabulary_size, width)
-        self.encoder = nn.ModuleList(_BothWays(width) for _ in range(shape.layers))
+        self.encoder = nn.ModuleList(_Bidirectional(width) for _ in range(shape.layers))
         self.encoder_norm = nn.LayerNorm(width)
         self.bridge = nn.Linear(width, shape.layers * width)
         self.decoder = nn.ModuleList(nn.LSTM(width, width, batch_first=True) for _ in range(shape.layers))
@@ -39,7 +40,8 @@ class Recurrent(Network):
 
     def encode(self, source: Tensor) -> tuple[Tensor, Tensor, State]:
         """Return states (rows, length, width), their mask (rows, length) and the decoder's first state."""
-        mask, states = source != PAD, self._embed(source)
+        mask = source != PAD
+        states = self._embed(source)
         lengths = mask.sum(1, keepdim=True)
         for layer in self.encoder:
             states = states + self.dropout(layer(states, lengths))
@@ -51,7 +53,9 @@ class Recurrent(Network):
         return states, mask, (first.tanh(), first)
 
     def decode(self, tokens: Tensor, state: State) -> tuple[Tensor, State]:
-        states, hidden, cells = self._embed(tokens), [], []
+        states = self._embed(tokens)
+        hidden = []
+        cells = []
         for number, layer in enumerate(self.decoder):
             outputs, (h, c) = _run(layer, states, (state[0][number, None], state[1][number, None]))
             states = states + self.dropout(outputs)
@@ -69,7 +73,7 @@ class Recurrent(Network):
         return self.dropout(self.embedding(tokens) * self.shape.width**0.5)
 
 
-class _BothWays(nn.Module):
+class _Bidirectional(nn.Module):
     """A bidirectional layer. Reversing each row within its length is much faster than packing the batch."""
 
     def __init__(self, width: int) -> None:

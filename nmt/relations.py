@@ -40,20 +40,21 @@ def encode_relations(relations: Relations, subwords: Subwords) -> EncodedRelatio
 
 
 class RelationConstraint(nn.Module):
-    """Holds the relations' vectors, which only training needs."""
+    """The constraint's loss. It holds the relations' vectors, which only training needs."""
 
     def __init__(self, data: EncodedRelations, width: int) -> None:
         super().__init__()
         self._data = data
         self.vectors = nn.Parameter(torch.zeros(int(data.triples[:, 1].max()) + 1, width))
 
-    def forward(self, embedding: nn.Embedding, chance: np.random.Generator) -> Tensor:
+    def forward(self, embedding: nn.Embedding, generator: np.random.Generator) -> Tensor:
         """The two margin losses, on a sample of the triples and a corrupted copy of each."""
-        true = self._data.triples[chance.integers(len(self._data.triples), size=_TRIPLES_PER_STEP)]
+        true = self._data.triples[generator.integers(len(self._data.triples), size=_TRIPLES_PER_STEP)]
         ends = np.stack([true[:, ::2]] * 2)
-        which = chance.integers(2, size=len(true))
-        ends[1, np.arange(len(true)), which] = chance.integers(len(self._data.names[0]), size=len(true))
-        device, loss = self.vectors.device, self.vectors.new_zeros(())
+        which = generator.integers(2, size=len(true))
+        ends[1, np.arange(len(true)), which] = generator.integers(len(self._data.names[0]), size=len(true))
+        device = self.vectors.device
+        loss = self.vectors.new_zeros(())
         relations = self.vectors[torch.from_numpy(true[:, 1].astype(np.int64)).to(device)]
         for names in self._data.names:
             ids = torch.from_numpy(names.padded(ends.ravel())).to(device)

@@ -3,7 +3,7 @@
 from .presets import Recipe
 from .settings import TrainingSettings
 
-_LONGEST_WARMUP = 0.2
+_MAX_WARMUP_SHARE = 0.2
 
 
 def budget_spent(settings: TrainingSettings, steps: int, seconds: float) -> float:
@@ -18,5 +18,5 @@ def learning_rate(recipe: Recipe, steps: int, spent: float) -> float:
 
     A run limited by time and one limited to its number of steps thus follow the same curve.
     """
-    warmth = max((steps + 1) / recipe.warmup_steps, spent / _LONGEST_WARMUP)
-    return recipe.learning_rate * min(1.0, warmth, (1 - spent) / (1 - _LONGEST_WARMUP))
+    warmup = max((steps + 1) / recipe.warmup_steps, spent / _MAX_WARMUP_SHARE)
+    return recipe.learning_rate * min(1.0, warmup, (1 - spent) / (1 - _MAX_WARMUP_SHARE))

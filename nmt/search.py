@@ -19,7 +19,7 @@ Searcher = Callable[[Sequence[Ids], Sequence[Ids]], list[list[int]]]
 Length = TypeVar("Length", int, Tensor)
 
 _BATCH_TOKENS = {"cpu": 8192, "cuda": 32_768}
-"""Source tokens times the beam."""
+"""The size of a batch, in source tokens times the beam."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,8 @@ class TorchSearcher:
     beam: int
 
     def __call__(self, sources: Sequence[Ids], starts: Sequence[Ids]) -> list[list[int]]:
-        device, outputs = self.network.embedding.weight.device, {}
+        device = self.network.embedding.weight.device
+        outputs = {}
         # In 16 bits, rounding would make a translation depend on the rest of its batch.
         with computing_in(torch.float32, device):
             for rows in batches_by_length(list(map(len, sources)), _BATCH_TOKENS[device.type] // self.beam):
@@ -37,8 +38,8 @@ class TorchSearcher:
         return [outputs[row] for row in range(len(sources))]
 
 
-def longest_output(source_length: Length) -> Length:
-    """Where to stop a model that repeats itself. A character spelt in bytes takes three subwords."""
+def max_output_length(source_length: Length) -> Length:
+    """Return the output's limit in subwords. A character spelt in bytes takes three."""
     return 3 * source_length + 16
 
 
@@ -55,7 +56,7 @@ def beam_search(network: Network, source: Tensor, beam: int, forced: Tensor | No
     outputs: list[list[int]] = [[] for _ in source]
     # Each of these has a row for every sentence that is still being searched.
     sentences = torch.arange(len(source), device=device)
-    limits = torch.maximum(longest_output((source != PAD).sum(1)), (forced != PAD).sum(1) + 1)
+    limits = torch.maximum(max_output_length((source != PAD).sum(1)), (forced != PAD).sum(1) + 1)
     best = torch.full((len(source),), -math.inf, device=device)
     ended = torch.zeros_like(sentences)
     prefixes = torch.full((len(source), 1, 1), START, device=device)

@@ -12,24 +12,25 @@ from ctranslate2.specs.model_spec import visit_spec
 from torch import nn
 
 from .batches import batches_by_length
-from .search import Ids, longest_output
+from .search import Ids, max_output_length
 from .subwords import END, NEVER_WRITTEN, START, UNKNOWN
 from .transformer import Transformer, sinusoids
 
 _BATCH_TOKENS = 2048
-"""Source tokens times the beam."""
+"""The size of a batch, in source tokens times the beam."""
 
 
 class CompiledSearcher:
-    """CTranslate2 knows a subword by its id, written out, so that no text can pass for a control symbol."""
+    """A `Searcher` on CTranslate2. Its tokens are ids written out, so no text can pass for a control."""
 
     def __init__(self, model: Transformer, beam: int, compute_type: str) -> None:
-        self._beam, self._positions = beam, _positions(model)
+        self._beam = beam
+        self._positions = _positions(model)
         self.translator = load_translator(model, compute_type)
 
     def __call__(self, sources: Sequence[Ids], starts: Sequence[Ids]) -> list[list[int]]:
         limits = [
-            max(longest_output(len(source)), len(start) + 1)
+            max(max_output_length(len(source)), len(start) + 1)
             for source, start in zip(sources, starts, strict=True)
         ]
         pending = {}
@@ -73,7 +74,7 @@ def load_translator(model: Transformer, compute_type: str) -> Any:
 
 
 def _quantise(layer: Any, name: str, weights: Any) -> None:
-    """Use only 7 bits. A processor without VNNI adds pairs of products in 16, which 8 would overflow."""
+    """Quantise weights to 7 bits: without VNNI, pairs of 8-bit products overflow their 16-bit sum."""
     if name.endswith("/weight"):
         largest = np.abs(weights).max(axis=1)
         layer.weight_scale = 63 / np.where(largest > 0, largest, 63)
@@ -81,8 +82,8 @@ def _quantise(layer: Any, name: str, weights: Any) -> None:
 
 
 def _positions(model: Transformer) -> int:
-    """Enough for the longest output, with a long name forced in at its end."""
-    return 2 * longest_output(model.shape.max_length)
+    """Return how many positions to encode: the longest output, with a long name forced in at its end."""
+    return 2 * max_output_length(model.shape.max_length)
 
 
 def _spec(model: Transformer) -> Any:

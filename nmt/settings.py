@@ -50,5 +50,5 @@ class TrainingSettings:
         return replace(self, steps=steps, minutes=None, epochs=None, patience=None)
 
     def learning(self) -> "TrainingSettings":
-        """Leave out where training runs, which does not change what it learns."""
+        """Return the settings with those that do not affect the weights reset, for a fingerprint."""
         return replace(self, workers=1, device="auto", storage=None, checkpoint_minutes=1)

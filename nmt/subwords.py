@@ -14,9 +14,9 @@ FIRST_TEXT_ID = END + 1 + len(MARKERS)
 NEVER_WRITTEN = [token for token in range(FIRST_TEXT_ID) if token not in (END, OPEN, CLOSE)]
 
 _SPACE_SIGN = "\u2581"
-_RAREST_CHARACTER = 1 / 2_000_000
+_MIN_CHARACTER_SHARE = 1 / 2_000_000
 # SentencePiece's BPE trainer aborts the process on a word of 65,536 characters.
-_LONGEST_SAMPLE = 1000
+_MAX_SENTENCE_CHARACTERS = 1000
 
 
 class Subwords:
@@ -67,10 +67,10 @@ class Subwords:
 
 def learn_subwords(sample: Iterable[str], merges: int, required: Iterable[str] = ()) -> Subwords:
     """Learn up to `merges` merges. Very rare characters are left to bytes, unless they are `required`."""
-    sentences = [" " + sentence[:_LONGEST_SAMPLE] for sentence in sample]
+    sentences = [" " + sentence[:_MAX_SENTENCE_CHARACTERS] for sentence in sample]
     counts = Counter("".join(sentences))
-    least = counts.total() * _RAREST_CHARACTER
-    alphabet = {character for character, count in counts.items() if count >= least} | {" ", *required}
+    min_count = counts.total() * _MIN_CHARACTER_SHARE
+    alphabet = {character for character, count in counts.items() if count >= min_count} | {" ", *required}
     blank_rare = dict.fromkeys(map(ord, counts.keys() - alphabet), " ")
     model = io.BytesIO()
     SentencePieceTrainer.Train(

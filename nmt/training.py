@@ -21,8 +21,8 @@ from .relations import RelationConstraint
 from .schedule import budget_spent, learning_rate
 from .settings import TrainingSettings
 
-FEWEST_DEV_PAIRS = 50
-"""The loss on fewer is too noisy to choose weights or to stop training, and is only reported."""
+MIN_DEV_PAIRS = 50
+"""The loss on a smaller dev set is only reported: it is too noisy to choose weights or to stop training."""
 
 _REPORT_SECONDS = 1.0
 
@@ -59,16 +59,19 @@ def train(
     if settings.epochs:
         steps = settings.epochs * len(epoch_batches(data.train, recipe.batch_tokens, settings.seed, 0))
         settings = replace(settings, steps=min(math.ceil(steps), settings.steps or math.ceil(steps)))
-    state, best_weights = TrainState(), {}
+    state = TrainState()
+    best_weights = {}
     if resume:
         learner.restore(resume.weights, resume.optimiser)
-        state, best_weights = resume.state, resume.best_weights
+        state = resume.state
+        best_weights = resume.best_weights
 
     def checkpoint() -> Checkpoint:
         return Checkpoint(state, learner.network.state_dict(), learner.optimiser_state(), best_weights)
 
     batches = batches_from(data.train, recipe.batch_tokens, settings.seed, state.epoch, state.batches)
-    meter, saved_at = _Meter(group, state.seconds), state.seconds
+    meter = _Meter(group, state.seconds)
+    saved_at = state.seconds
     started = time.monotonic() - state.seconds
     while not _finished(state, settings, until):
         epoch, done, rows = next(batches)
@@ -83,8 +86,8 @@ def train(
         spent = budget_spent(settings, state.steps, seconds)
         if data.dev and (spent == 1 or state.steps % recipe.validation_steps == 0):
             state = replace(state, dev_loss=learner.validate(data.dev))
-            if len(data.dev) >= FEWEST_DEV_PAIRS:
-                state = _judged(state)
+            if len(data.dev) >= MIN_DEV_PAIRS:
+                state = _track_best_loss(state)
                 if state.validations_since_best == 0:
                     best_weights = {
                         k: v.to("cpu", copy=True) for k, v in learner.network.state_dict().items()
@@ -101,11 +104,11 @@ def train(
 
 
 def _finished(state: TrainState, settings: TrainingSettings, until: float) -> bool:
-    impatient = state.validations_since_best >= (settings.patience or math.inf)
-    return impatient or budget_spent(settings, state.steps, state.seconds) >= until
+    stop_early = state.validations_since_best >= (settings.patience or math.inf)
+    return stop_early or budget_spent(settings, state.steps, state.seconds) >= until
 
 
-def _judged(state: TrainState) -> TrainState:
+def _track_best_loss(state: TrainState) -> TrainState:
     best = math.inf if state.best_dev_loss is None else state.best_dev_loss
     if state.dev_loss is not None and state.dev_loss < best:
         return replace(state, best_dev_loss=state.dev_loss, validations_since_best=0)
@@ -113,7 +116,7 @@ def _judged(state: TrainState) -> TrainState:
 
 
 def _seed_dropout(group: ProcessGroup, seed: int, steps: int) -> None:
-    """Seeding each step leaves no random state for a checkpoint to hold."""
+    """Seed the generator from the step's number, so that a checkpoint need hold no random state."""
     number = int(np.random.SeedSequence([seed, steps, group.rank]).generate_state(1)[0])
     if group.device.type == "cuda":
         torch.cuda.manual_seed(number)
@@ -126,7 +129,9 @@ class _Meter:
 
     def __init__(self, group: ProcessGroup, seconds: float) -> None:
         self.since = seconds
-        self._group, self._loss, self._tokens = group, torch.zeros((), device=group.device), 0
+        self._group = group
+        self._loss = torch.zeros((), device=group.device)
+        self._tokens = 0
 
     def add(self, loss: Tensor, tokens: int) -> None:
         self._loss += loss
@@ -137,6 +142,7 @@ class _Meter:
         if not math.isfinite(loss):
             raise ExonymError(f"Training diverged by step {state.steps}. Lower `learning_rate`.")
         report = Report(state, spent, loss, self._tokens / (state.seconds - self.since))
-        self.since, self._tokens = state.seconds, 0
+        self.since = state.seconds
+        self._tokens = 0
         self._loss.zero_()
         return report

@@ -41,7 +41,8 @@ class Transformer(Network):
 
     def encode(self, source: Tensor) -> tuple[list[KeysAndValues], Tensor]:
         """The source as each decoder layer attends to it, and its mask (rows, 1, 1, source length)."""
-        mask, packing = (source != PAD)[:, None, None, :], Packing(source)
+        mask = (source != PAD)[:, None, None, :]
+        packing = Packing(source)
         states = packing.pack(self.embed(source))
         for layer in self.encoder:
             states = layer(states, packing, mask)

@@ -1,1 +1,1 @@
-"""Private. The phrase-based translator, with paraphrases."""
+"""Phrase-based translation: the phrase table, n-gram models, decoder, MERT and paraphrases. Private."""

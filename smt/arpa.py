@@ -13,9 +13,11 @@ _SPELLINGS = str.maketrans({MARK: _JOINER, _JOINER: "％FFED", "％": "％FF05"}
 
 
 def arpa_lines(model: LanguageModel, vocabulary: Sequence[str]) -> Iterator[str]:
-    """A word's marks become OpenNMT's joiner."""
+    """Yield the lines of the ARPA file. A word's spacing marks become OpenNMT's joiner."""
     names = np.array([*(word.translate(_SPELLINGS) for word in vocabulary), "<unk>", "</s>", "<s>"], object)
-    histories, orders, bounds = model.ngrams["key"] >> 32, [], [0, 1]
+    histories = model.ngrams["key"] >> 32
+    orders = []
+    bounds = [0, 1]
     while bounds[-2] < len(model.histories):
         orders.append(np.flatnonzero((bounds[-2] <= histories) & (histories < bounds[-1])))
         bounds.append(bounds[-1] + len(orders[-1]))

@@ -25,9 +25,9 @@ _CHUNK = 15_000
 @dataclass(frozen=True)
 class Bitext:
     source: Side
-    """Folded."""
+    """The source words, folded for case and width."""
     target: Side
-    """As it is written, but for the capitals that only start a line."""
+    """The target words as they are written, truecased at the start of a line."""
     orthography: Orthography
 
 
@@ -35,8 +35,10 @@ def read_bitext(pairs: Iterable[Texts], source: Tokeniser, target: Convention, m
     sources, targets, lower, firsts = zip(
         *map(partial(_read, source, target), batched(pairs, _CHUNK)), strict=True
     )
-    written, first = concatenate(targets), np.concatenate(firsts)
-    places, lower = (written.offsets[:-1] + first)[first >= 0], np.concatenate(lower)[first >= 0]
+    written = concatenate(targets)
+    first = np.concatenate(firsts)
+    places = (written.offsets[:-1] + first)[first >= 0]
+    lower = np.concatenate(lower)[first >= 0]
     cases = np.array([word.lstrip(MARK)[0].isupper() - word.islower() for word in written.vocabulary])
     votes = cases[written.tokens[places]]
     capitals = bool(votes[~lower].sum() > 0), bool(votes[lower].sum() > 0)
@@ -71,6 +73,7 @@ def _truecase(side: Side, firsts: NDArray) -> Side:
     numbers = {word: number for number, word in enumerate(side.vocabulary)}
     lower = np.array([numbers.get(word.lower(), number) for word, number in numbers.items()], np.int32)
     elsewhere = np.bincount(np.delete(side.tokens, firsts), minlength=len(numbers))
-    usual, tokens = np.where(elsewhere[lower] > elsewhere, lower, np.arange(len(lower))), side.tokens.copy()
+    usual = np.where(elsewhere[lower] > elsewhere, lower, np.arange(len(lower)))
+    tokens = side.tokens.copy()
     tokens[firsts] = usual[tokens[firsts]]
     return replace(side, tokens=tokens)

@@ -33,7 +33,7 @@ def count_matches(words: NDArray, offsets: Indices, reference: NDArray) -> NDArr
 
 @njit(cache=True, nogil=True)
 def bleu(counts: NDArray, reference_words: int) -> float:
-    """From 0 to 100. A length without any match counts a tenth of one, so that tuning can climb."""
+    """Return BLEU, from 0 to 100. An order without matches counts 0.1, so that tuning can still improve."""
     precisions = 1.0
     for n in range(ORDER):
         precisions *= max(counts[n], 0.1) / max(counts[ORDER + n], 1)

@@ -21,8 +21,12 @@ _SWEEPS = 6
 
 
 def estimate_class_model(text: Side, order: int) -> ClassModel:
-    """The vocabulary has its commonest words first. Unknown words join the class with the most words."""
-    neighbours, size = count_neighbours(text), len(text.vocabulary)
+    """Cluster the words, and estimate an n-gram model of their classes.
+
+    The vocabulary must have its commonest words first. Unknown words join the class with the most words.
+    """
+    neighbours = count_neighbours(text)
+    size = len(text.vocabulary)
     classes = np.arange(size) % _CLASSES
     exchange(neighbours.indptr, neighbours.indices, neighbours.data, classes, _SWEEPS)
     # A word whose only capital was that of a line's start has no tokens left, and so is as good as unknown.
@@ -36,8 +40,11 @@ def estimate_class_model(text: Side, order: int) -> ClassModel:
 
 def count_neighbours(text: Side) -> sparse.csr_array:
     """Return (words, neighbours): how often each comes just before a word, and then just after it."""
-    edge, kept = _NEIGHBOURS + 1, np.minimum(text.tokens, _NEIGHBOURS)
-    before, after, filled = np.roll(kept, 1), np.roll(kept, -1), np.diff(text.offsets) > 0
+    edge = _NEIGHBOURS + 1
+    kept = np.minimum(text.tokens, _NEIGHBOURS)
+    before = np.roll(kept, 1)
+    after = np.roll(kept, -1)
+    filled = np.diff(text.offsets) > 0
     before[text.offsets[:-1][filled]] = after[text.offsets[1:][filled] - 1] = edge
     places = np.tile(text.tokens, 2), np.concatenate([before, after + edge + 1])
     shape = len(text.vocabulary), 2 * (edge + 1)
@@ -46,12 +53,13 @@ def count_neighbours(text: Side) -> sparse.csr_array:
 
 @njit(cache=True, nogil=True)
 def exchange(offsets: NDArray, neighbours: NDArray, counts: NDArray, classes: Indices, sweeps: int) -> None:
-    """Move each word in turn to the class that then says the most about its neighbours."""
+    """Move each word in turn to the class that maximises the mutual information with the neighbours."""
     together = np.zeros((neighbours.max() + 1, classes.max() + 1), np.int64)
     for word, own in enumerate(classes):
         for n in range(offsets[word], offsets[word + 1]):
             together[neighbours[n], own] += counts[n]
-    totals, small = together.sum(axis=0), np.arange(2**16) * np.log(np.maximum(np.arange(2**16), 1))
+    totals = together.sum(axis=0)
+    small = np.arange(2**16) * np.log(np.maximum(np.arange(2**16), 1))
 
     def weight(count: int) -> float:
         return small[count] if count < len(small) else count * np.log(count)

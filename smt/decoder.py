@@ -13,16 +13,16 @@ from numpy.typing import NDArray
 
 from .features import (
     CLASS_MODEL,
+    CONTEXT_FREE,
     DISCONTINUOUS,
     DISTORTION,
     LANGUAGE_MODEL,
     MONOTONE,
     NEXT,
-    OWN,
     PREVIOUS,
     SWAP,
 )
-from .ngrams import ClassModel, LanguageModel, opening, score_classes, score_end, score_words
+from .ngrams import ClassModel, LanguageModel, score_classes, score_end, score_words, start_history
 from .options import Options
 
 HYPOTHESIS = np.dtype(
@@ -31,21 +31,23 @@ HYPOTHESIS = np.dtype(
     + [(name, np.int32) for name in ("gap", "start", "stop", "option", "parent", "state")]
     + [(name, np.int32) for name in ("history", "class_history")]
 )
-"""Its coverage is the first `gap`, and a bit for each word from there in `beyond`. Its last phrase is
-`option`, from `start` to `stop`, for which the two n-gram models gave `language` and `classes`. Hypotheses
-of one `state` are recombined."""
+"""A partial translation. Its coverage is the first untranslated word, `gap`, and a bit for each word from
+there in `beyond`. Its last phrase is `option`, from `start` to `stop`, for which the two n-gram models gave
+`language` and `classes`. Hypotheses of one `state` are recombined."""
 Hypotheses: TypeAlias = Any
-"""An array of those, whose fields compiled code reads as attributes."""
+"""An array of `HYPOTHESIS`, whose fields compiled code reads as attributes."""
 
-_TRIED = 2  # Extensions scored for each place in a stack.
+_EXTENSIONS_PER_SLOT = 2  # Extensions scored for each place in a stack.
 _BITS = 62
 MIX = 0x2545F4914F6CDD1D
 
 
 class Search(NamedTuple):
+    """The decoder's inputs for a batch of sentences."""
+
     options: Options
     estimates: NDArray[np.float64]
-    """The options are in order of span, and then of these."""
+    """Each option's score without context. The options are sorted by span, and then by this, best first."""
     language: LanguageModel
     classes: ClassModel
     weights: NDArray[np.float64]
@@ -57,14 +59,20 @@ class Search(NamedTuple):
 def decode(search: Search, begin: int, end: int) -> tuple[Hypotheses, int]:
     """Translate the source words from `begin` to `end`. Return every hypothesis, and the best whole one."""
     options, estimates, model, classes, weights, size, limit = search
-    length, features, words = end - begin, options.features, options.words
-    grid, future = _lay_out(options, estimates, begin, end)
+    length = end - begin
+    features = options.features
+    words = options.words
+    grid, future = _span_tables(options, estimates, begin, end)
     longest = (np.nonzero(grid[:, :, 1])[1]).max()
-    found: Hypotheses = np.empty(1 + length * size * _TRIED, HYPOTHESIS)
-    root, made = found[0], 1
+    found: Hypotheses = np.empty(1 + length * size * _EXTENSIONS_PER_SLOT, HYPOTHESIS)
+    root = found[0]
+    made = 1
     root.score, root.beyond, root.gap, root.start, root.stop = 0, 0, 0, -1, 0
-    root.history, root.option, root.parent, root.state = opening(model), -1, -1, 0
-    root.class_history = opening(classes.language)
+    root.history = start_history(model)
+    root.option = -1
+    root.parent = -1
+    root.state = 0
+    root.class_history = start_history(classes.language)
     stacks = [np.zeros(1, np.int64)]
     for covered in range(1, length + 1):
         queue: list[Any] = [(0.0, 0, 0)][:0]  # Numba must see what a list will hold.
@@ -74,12 +82,15 @@ def decode(search: Search, begin: int, end: int) -> tuple[Hypotheses, int]:
                 for start in range(old.gap, min(old.gap + limit, length - width) + 1):
                     first, last = grid[start, width, 0], grid[start, width, 1]
                     if first < last and _may_follow(old, start, width, limit):
-                        ahead = _ahead(future, weights, *_cover(old, start, width), start + width)
-                        promise = old.score + _leaving(old, start, width, features, weights) + ahead
-                        queue.append((-promise - estimates[first], parent, first))
+                        future_cost = _future_cost(future, weights, *_cover(old, start, width), start + width)
+                        priority = (
+                            old.score + _transition_score(old, start, width, features, weights) + future_cost
+                        )
+                        queue.append((-priority - estimates[first], parent, first))
         heapify(queue)
 
-        best, full = {n: n for n in range(0)}, made + size * _TRIED
+        best = {n: n for n in range(0)}
+        full = made + size * _EXTENSIONS_PER_SLOT
         while queue and made < full:
             cost, parent, option = queue[0]
             start = int(options.starts[option] - begin)
@@ -94,9 +105,11 @@ def decode(search: Search, begin: int, end: int) -> tuple[Hypotheses, int]:
             phrase = words[options.firsts[option] : options.lasts[option]]
             new.language, new.history = score_words(model, old.history, phrase)
             new.classes, new.class_history = score_classes(classes, old.class_history, phrase)
-            new.score = old.score + _leaving(old, start, width, features, weights)
-            for feature in range(len(OWN)):
-                if OWN[feature] or feature == PREVIOUS + orientation(old.start, old.stop, start, new.stop):
+            new.score = old.score + _transition_score(old, start, width, features, weights)
+            for feature in range(len(CONTEXT_FREE)):
+                if CONTEXT_FREE[feature] or feature == PREVIOUS + orientation(
+                    old.start, old.stop, start, new.stop
+                ):
                     new.score += weights[feature] * features[option, feature]
             state = 0
             if covered < length:
@@ -107,7 +120,9 @@ def decode(search: Search, begin: int, end: int) -> tuple[Hypotheses, int]:
                 closing = NEXT + orientation(start, new.stop, length, length + 1)
                 new.score += weights[closing] * features[option, closing]
             new.score += weights[LANGUAGE_MODEL] * new.language + weights[CLASS_MODEL] * new.classes
-            new.score_with_future_cost = new.score + _ahead(future, weights, new.gap, new.beyond, new.stop)
+            new.score_with_future_cost = new.score + _future_cost(
+                future, weights, new.gap, new.beyond, new.stop
+            )
 
             new.state = made
             rival = best.setdefault(state, made)
@@ -128,14 +143,16 @@ def orientation(last_start: int, last_stop: int, start: int, stop: int) -> int:
 
 
 @njit(cache=True)
-def _lay_out(options: Options, estimates: NDArray, begin: int, end: int) -> tuple[NDArray, NDArray]:
+def _span_tables(options: Options, estimates: NDArray, begin: int, end: int) -> tuple[NDArray, NDArray]:
     """Return the range of options for each start and width, and the best estimate for each start and stop."""
     length = end - begin
-    grid, future = np.zeros((length, length + 1, 2), np.int64), np.full((length + 1, length + 1), -np.inf)
+    grid = np.zeros((length, length + 1, 2), np.int64)
+    future = np.full((length + 1, length + 1), -np.inf)
     for option in range(np.searchsorted(options.starts, begin), np.searchsorted(options.starts, end)):
         start, stop = options.starts[option] - begin, options.stops[option] - begin
         if not grid[start, stop - start, 1]:
-            grid[start, stop - start, 0], future[start, stop] = option, estimates[option]
+            grid[start, stop - start, 0] = option
+            future[start, stop] = estimates[option]
         grid[start, stop - start, 1] = option + 1
     for start in range(length, -1, -1):
         future[start, start] = 0
@@ -164,19 +181,19 @@ def _cover(old: np.record, start: int, width: int) -> tuple[int, int]:
 
 
 @njit(forceinline=True)
-def _leaving(old: np.record, start: int, width: int, features: NDArray, weights: NDArray) -> float:
+def _transition_score(old: np.record, start: int, width: int, features: NDArray, weights: NDArray) -> float:
     """Score the jump from the last phrase to a span, whichever option fills it."""
-    score, turn = (
-        -weights[DISTORTION] * abs(start - old.stop),
-        orientation(old.start, old.stop, start, start + width),
-    )
+    score = -weights[DISTORTION] * abs(start - old.stop)
+    turn = orientation(old.start, old.stop, start, start + width)
     return score + weights[NEXT + turn] * features[old.option, NEXT + turn] if old.option >= 0 else score
 
 
 @njit(forceinline=True)
-def _ahead(future: NDArray, weights: NDArray, gap: int, beyond: int, stop: int) -> float:
-    """Estimate the words that are left, and the jump back to the first of them."""
-    score, start, place = -weights[DISTORTION] * abs(stop - gap) * (beyond > 0), gap, gap
+def _future_cost(future: NDArray, weights: NDArray, gap: int, beyond: int, stop: int) -> float:
+    """Estimate the score of the untranslated words, and the jump back to the first of them."""
+    score = -weights[DISTORTION] * abs(stop - gap) * (beyond > 0)
+    start = gap
+    place = gap
     while beyond:
         if beyond & 1:
             score, start = score + future[start, place], place + 1

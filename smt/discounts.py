@@ -5,8 +5,9 @@ from numpy.typing import NDArray
 
 
 def discount(counts: NDArray, by_count: NDArray) -> NDArray[np.float64]:
-    """Return what each count gives up. `by_count` says how many events occur from one to four times."""
-    times, amounts = np.arange(1, 4), np.array([0.5, 1, 1.5])
+    """Return each count's discount. `by_count` says how many events occur from one to four times."""
+    times = np.arange(1, 4)
+    amounts = np.array([0.5, 1, 1.5])
     if by_count.all():
         estimates = (
             times - (times + 1) * by_count[0] / (by_count[0] + 2 * by_count[1]) * by_count[1:] / by_count[:3]

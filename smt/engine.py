@@ -17,18 +17,23 @@ from .options import Options, TranslationOptions, gather_options
 from .sources import Sources, read_sources
 
 STACK = 200
-LONGEST_SENTENCE = 120
+MAX_SENTENCE_WORDS = 120
 
 _CHARACTERS_AT_ONCE = 10_000  # Their options take some 50 MB.
 
 
 class PhraseEngine:
+    """Translates sentences with a phrase-based model and one vector of feature weights."""
+
     def __init__(self, model: PhraseModel, weights: NDArray[np.float64], stack: int = STACK) -> None:
-        self._model, self._weights, self._stack = model, weights, stack
-        self._orthography, self.convention = model.target.orthography, model.target.orthography.target
+        self._model = model
+        self._weights = weights
+        self._stack = stack
+        self._orthography = model.target.orthography
+        self.convention = model.target.orthography.target
 
     def fits(self, sentence: Sentence) -> bool:
-        return len(self._orthography.source.tokenise(sentence.text).words) <= LONGEST_SENTENCE
+        return len(self._orthography.source.tokenise(sentence.text).words) <= MAX_SENTENCE_WORDS
 
     def translate(self, sentences: Sequence[Sentence]) -> list[str]:
         sizes = accumulate(len(sentence.text) for sentence in sentences)
@@ -69,7 +74,9 @@ class PhraseEngine:
         ]
 
     def _words(self, batch: TranslationOptions, options: Options, steps: NDArray[np.int64]) -> list[str]:
-        known, words, after_name = self._model.target.words, [], False
+        known = self._model.target.words
+        words = []
+        after_name = False
         for step in steps.tolist():
             numbers = options.words[options.firsts[step] : options.lasts[step]].tolist()
             phrase = [known[n] if n < len(known) else batch.new_words[n - len(known)] for n in numbers]

@@ -31,6 +31,8 @@ _NOWHERE = np.iinfo(np.int16).max
 
 
 class Text(NamedTuple):
+    """One side of the corpus, with its word links, as compiled code reads it."""
+
     words: Keys
     tokens: NDArray[np.int32]
     offsets: Indices
@@ -49,6 +51,8 @@ class Text(NamedTuple):
 
 @dataclass(frozen=True)
 class Extractor:
+    """Extracts the phrase pairs of a word-aligned corpus, of up to `longest` words a side."""
+
     source: Text
     target: Text
     longest: int
@@ -76,9 +80,11 @@ class Extractor:
 
 @dataclass(frozen=True)
 class PhraseCounts:
+    """How often each phrase of one side was extracted."""
+
     keys: Keys
     counts: NDArray[np.uint32]
-    """Of the phrases that occur in pairs more than once, which are the minority."""
+    """Only counts above 1 are stored, since most phrases occur once."""
     pairs_by_count: Indices
     """How many distinct pairs occur once, twice, three and four times."""
 
@@ -109,9 +115,13 @@ def _extract(source: Text, target: Text, longest: int, shard: int, shards: int, 
     for sentence in range(len(source.offsets) - 1):
         s, t = source.offsets[sentence], target.offsets[sentence]
         here, there = slice(s, source.offsets[sentence + 1]), slice(t, target.offsets[sentence + 1])
-        linked, lowest, highest = source.highest[here], target.lowest[there], target.highest[there]
+        linked = source.highest[here]
+        lowest = target.lowest[there]
+        highest = target.highest[there]
         for first in range(len(linked)):
-            key, low, high = np.uint64(0), _NOWHERE, -1
+            key = np.uint64(0)
+            low = _NOWHERE
+            high = -1
             for last in range(first, min(first + longest, len(linked))):
                 key = key * BASE + source.words[source.tokens[s + last]]
                 low, high = min(low, int(source.lowest[s + last])), max(high, int(linked[last]))
@@ -142,7 +152,9 @@ def _extract(source: Text, target: Text, longest: int, shard: int, shards: int, 
                             new = out[size]
                             new.source, new.source_start, new.source_length = key, s + first, last - first + 1
                             new.target, new.target_start = other, t + start
-                            new.target_length, new.previous, new.next = end - start + 1, previous, following
+                            new.target_length = end - start + 1
+                            new.previous = previous
+                            new.next = following
                         size += end >= high
     return size
 

@@ -28,5 +28,5 @@ LANGUAGE_MODEL, CLASS_MODEL, DISTORTION, WORDS, PHRASES, UNKNOWN, NAMES, PARAPHR
     TABLE_FEATURES, FEATURES - 1
 )
 
-OWN = np.isin(np.arange(FEATURES), range(PREVIOUS, DISTORTION + 1), invert=True)
-"""The features that an option has wherever it stands."""
+CONTEXT_FREE = np.isin(np.arange(FEATURES), range(PREVIOUS, DISTORTION + 1), invert=True)
+"""A mask of the features whose value depends on the option alone, and not on its context."""

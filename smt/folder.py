@@ -42,7 +42,7 @@ class _Architecture:
     settings: PhraseSettings
     weights: dict[str, float]
     sizes: dict[str, int]
-    """Compiled code trusts the arrays' pointers, so files of two models must not be mixed."""
+    """Each file's bytes, to detect files of two models mixed: compiled code does not check indices."""
 
 
 def write_target(folder: Path, target: Target, text: NDArray[np.int32], language: LanguageModel) -> None:
@@ -72,7 +72,7 @@ def read_droppable(folder: Path) -> Droppable:
 
 
 def copy_tables(source: Path, folder: Path) -> None:
-    """Copy what depends on the corpus alone."""
+    """Copy the files that depend only on the corpus: all but the paraphrases."""
     folder.mkdir(parents=True)
     for name in _SHARED:
         shutil.copyfile(source / name, folder / name)
@@ -116,7 +116,7 @@ def read_model(folder: Path, manifest: Manifest) -> tuple[PhraseModel, NDArray[n
 
 
 def open_engine(folder: Path, manifest: Manifest, beam: int, device: str, compute_type: str) -> PhraseEngine:
-    """The default beam of 4 stands for Moses's stack of 200."""
+    """Open a model folder for translating. The default beam of 4 stands for Moses's stack of 200."""
     if device not in ("auto", "cpu") or compute_type != "float32":
         raise ExonymError(
             "A phrase-based model runs on the CPU, in one way. Leave out the device and compute type."

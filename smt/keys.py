@@ -40,5 +40,5 @@ def pair_keys(first: Keys, second: Keys) -> Keys:
 
 
 def rows_of(ordered: Keys, keys: Keys) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """Return where each key starts and stops among ordered ones."""
+    """Return the range of rows that each of `keys` has in the sorted array `ordered`."""
     return np.searchsorted(ordered, keys, "left"), np.searchsorted(ordered, keys, "right")

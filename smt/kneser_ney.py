@@ -28,11 +28,14 @@ def estimate(text: Side, order: int) -> LanguageModel:
     size = len(text.vocabulary)
     orders = _count(text, order)
     firsts = offsets_of([1, *(len(each.words) for each in orders)])
-    ngrams, histories = np.zeros(int(_SLOTS * firsts[-1]), NGRAM), np.zeros(firsts[-2], HISTORY)
+    ngrams = np.zeros(int(_SLOTS * firsts[-1]), NGRAM)
+    histories = np.zeros(firsts[-2], HISTORY)
     ngrams["key"] = -1
-    lower, begins = np.array([1 / (size + BEGIN)]), orders[0].words == size + BEGIN
+    lower = np.array([1 / (size + BEGIN)])
+    begins = orders[0].words == size + BEGIN
     for n, this in enumerate(orders):
-        counts, highest = this.counts, n + 1 == order
+        counts = this.counts
+        highest = n + 1 == order
         begins = begins[this.prefixes] if n else begins
         if not highest:
             # A shorter n-gram counts the words that it follows, unless nothing can come before it.
@@ -53,10 +56,12 @@ def estimate(text: Side, order: int) -> LanguageModel:
 
 
 def _count(text: Side, order: int) -> list[_Order]:
-    size, words = len(text.vocabulary), len(text.vocabulary) + BEGIN + 1
+    size = len(text.vocabulary)
+    words = len(text.vocabulary) + BEGIN + 1
     bounds = np.column_stack([text.offsets[:-1], text.offsets[1:]]).ravel()
     tokens = np.insert(text.tokens, bounds, np.tile([size + BEGIN, size + END], len(text)))
-    nothing, counts = np.full(words, EMPTY, np.int32), np.bincount(tokens, minlength=words).astype(np.int32)
+    nothing = np.full(words, EMPTY, np.int32)
+    counts = np.bincount(tokens, minlength=words).astype(np.int32)
     orders = [_Order(nothing, np.arange(words, dtype=np.int32), nothing, counts)]
     ending = tokens  # The number of the n-gram that ends at each place, or -1.
     for _ in range(1, order):

@@ -33,7 +33,7 @@ class LexicalWeights:
 
 
 def lexical_weights(side: Side, given: Side, links: Links) -> LexicalWeights:
-    """The links run from `side` to `given`."""
+    """Return the lexical weights of `side` given the other side. The links run from `side` to `given`."""
     here, there = links.places(side), links.places(given, 1)
     aligned = alignable(side, given)
     degrees = np.bincount(here, minlength=len(side.tokens))

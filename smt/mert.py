@@ -13,13 +13,13 @@ from .ragged import Indices, best_of_each
 
 Weights = NDArray[np.float64]
 
-_LEAST_GAIN = 0.005  # In BLEU, for another sweep.
-_LUCK = 1.0  # The BLEU by which peaks may differ and be as good.
-_OVERSHOOT = 0.01
+_MIN_SWEEP_GAIN = 0.005  # In BLEU. Coordinate ascent stops after a sweep that gains less.
+_MAX_BLEU_GAP = 1.0  # A local optimum this far below the best is left out of the mean.
+_OVERSHOOT = 0.01  # How far a step goes into an interval that has no other end.
 
 
 class Pool(NamedTuple):
-    """The translations found so far, sentence after sentence."""
+    """The merged n-best lists of all rounds so far, sentence after sentence."""
 
     features: NDArray[np.float32]
     """(features, translations)"""
@@ -30,10 +30,10 @@ class Pool(NamedTuple):
 
 
 def optimise(pool: Pool, start: Weights, restarts: int, random: np.random.Generator) -> tuple[Weights, float]:
-    """Climb from `start` and from random points around it, and return weights with their BLEU.
+    """Run coordinate ascent from `start` and random points around it. Return weights and their BLEU.
 
-    The highest peak is partly luck, so the weights are the mean of the better half (after Cettolo,
-    Bertoldi and Federico, 2011), without any that are far lower.
+    The best local optimum overfits the dev set, so the weights are the mean of the better half (after
+    Cettolo, Bertoldi and Federico, 2011), without any that are far lower.
     """
     sentences = np.repeat(np.arange(len(pool.offsets) - 1), np.diff(pool.offsets))
     orders = np.array(
@@ -47,20 +47,28 @@ def optimise(pool: Pool, start: Weights, restarts: int, random: np.random.Genera
 
     start = scaled(start)
     points = [start, *(start + varied * random.normal(0, np.median(np.abs(start)), (restarts, len(start))))]
-    peaks = sorted(thread_map(partial(_climb, pool, orders), points), key=lambda peak: -peak[1])
-    high = [scaled(weights) for weights, height in peaks[: 1 + restarts // 2] if height > peaks[0][1] - _LUCK]
-    weights = scaled(np.mean(high, axis=0))
+    optima = sorted(
+        thread_map(partial(_coordinate_ascent, pool, orders), points), key=lambda optimum: -optimum[1]
+    )
+    good = [
+        scaled(weights)
+        for weights, score in optima[: 1 + restarts // 2]
+        if score > optima[0][1] - _MAX_BLEU_GAP
+    ]
+    weights = scaled(np.mean(good, axis=0))
     firsts = best_of_each(sentences, weights @ pool.features, 1)
     return weights, bleu(pool.counts[firsts].sum(axis=0), pool.reference_words)
 
 
 @njit(cache=True, nogil=True)
-def _climb(pool: Pool, orders: NDArray[np.int32], start: Weights) -> tuple[Weights, float]:
-    weights, scores = start.copy(), np.zeros(len(pool.counts))
+def _coordinate_ascent(pool: Pool, orders: NDArray[np.int32], start: Weights) -> tuple[Weights, float]:
+    weights = start.copy()
+    scores = np.zeros(len(pool.counts))
     for feature, slopes in enumerate(pool.features):
         scores += weights[feature] * slopes
-    best, before = 0.0, -np.inf
-    while best > before + _LEAST_GAIN:
+    best = 0.0
+    before = -np.inf
+    while best > before + _MIN_SWEEP_GAIN:
         before = best
         for feature, slopes in enumerate(pool.features):
             step, best = line_search(pool, scores, slopes, orders[feature])
@@ -79,7 +87,9 @@ def line_search(
     `order` lists each sentence's translations by slope. The step is 0 if none is better.
     """
     # Each sentence's upper envelope: which translation is on top, from which step on.
-    tops, froms, size = np.empty(len(order), np.int64), np.empty(len(order)), 0
+    tops = np.empty(len(order), np.int64)
+    froms = np.empty(len(order))
+    size = 0
     counts = np.zeros(pool.counts.shape[1], np.int64)
     for sentence in range(len(pool.offsets) - 1):
         first = size
@@ -91,20 +101,26 @@ def line_search(
                 crossing = lead / rise if rise else np.inf if lead >= 0 else -np.inf
                 if crossing > froms[size - 1]:
                     break
-                size, crossing = size - 1, -np.inf
+                size -= 1
+                crossing = -np.inf
             if crossing < np.inf:
-                tops[size], froms[size], size = line, crossing, size + 1
+                tops[size] = line
+                froms[size] = crossing
+                size += 1
         counts += pool.counts[tops[first]]
 
     changes = np.argsort(froms[:size])[len(pool.offsets) - 1 :]
-    best, chosen, low = -1.0, 0.0, -np.inf
+    best = -1.0
+    chosen = 0.0
+    low = -np.inf
     for passed in range(len(changes) + 1):
         high = froms[changes[passed]] if passed < len(changes) else np.inf
         # Rounding opens slivers between lines that cross at one point.
         if high - low > 1e-7 or low < 0 < high:
-            score, here = bleu(counts, pool.reference_words), low < 0 < high
+            score = bleu(counts, pool.reference_words)
+            here = low < 0 < high
             if score > best or (score == best and here):
-                best, chosen = score, 0.0 if here else _inside(low, high)
+                best, chosen = score, 0.0 if here else _point_between(low, high)
         if passed < len(changes):
             for n in range(len(counts)):
                 counts[n] += pool.counts[tops[changes[passed]], n] - pool.counts[tops[changes[passed] - 1], n]
@@ -113,5 +129,5 @@ def line_search(
 
 
 @njit(forceinline=True)
-def _inside(low: Any, high: Any) -> float:
+def _point_between(low: Any, high: Any) -> float:
     return high - _OVERSHOOT if low == -np.inf else low + _OVERSHOOT if high == np.inf else (low + high) / 2

@@ -1,4 +1,4 @@
-"""The best translations in a decoder's hypotheses, the recombined ones included."""
+"""N-best lists from the decoder's hypotheses, the recombined ones included."""
 
 from heapq import heappop, heappush
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from .decoder import MIX, Hypotheses, Search, decode, orientation
-from .features import CLASS_MODEL, DISTORTION, FEATURES, LANGUAGE_MODEL, NEXT, OWN, PREVIOUS
+from .features import CLASS_MODEL, CONTEXT_FREE, DISTORTION, FEATURES, LANGUAGE_MODEL, NEXT, PREVIOUS
 from .options import Options
 from .ragged import Indices
 
@@ -16,7 +16,7 @@ _DERIVATIONS = 20  # Tried for each translation wanted, since many spell the sam
 
 
 class Translations(NamedTuple):
-    """Best first, and each with other words."""
+    """One sentence's n-best list: distinct translations, best first."""
 
     features: NDArray[np.float64]
     steps: Indices
@@ -26,12 +26,19 @@ class Translations(NamedTuple):
 
 @njit(cache=True, nogil=True)
 def best_translations(search: Search, begin: int, end: int, wanted: int) -> Translations:
-    """A path turns off a better one to a rival hypothesis, and follows the best from there to the start."""
+    """Decode a sentence, and return up to `wanted` distinct translations.
+
+    Each further path leaves a better one at a recombined hypothesis, and follows its parents to the start.
+    """
     found, goal = decode(search, begin, end)
-    rivals = _rivals(found) if wanted > 1 else np.full(len(found), -1)
-    features, steps, offsets, seen = np.zeros((wanted, FEATURES)), [0][:0], [0], {0}
+    rivals = _next_best(found) if wanted > 1 else np.full(len(found), -1)
+    features = np.zeros((wanted, FEATURES))
+    steps = [0][:0]
+    offsets = [0]
+    seen = {0}
     # Paths share their ends: each link is a hypothesis and the link after it.
-    queue, links = [(-found[goal].score, goal, -1)], [(0, 0)][:0]
+    queue = [(-found[goal].score, goal, -1)]
+    links = [(0, 0)][:0]
     for _ in range(wanted * _DERIVATIONS):
         if not queue or len(offsets) > wanted:
             break
@@ -41,7 +48,8 @@ def best_translations(search: Search, begin: int, end: int, wanted: int) -> Tran
                 heappush(queue, (cost + found[at].score - found[rivals[at]].score, rivals[at], link))
             links.append((at, link))
             at, link = found[at].parent, len(links) - 1
-        path, words = [0][:0], 1
+        path = [0][:0]
+        words = 1
         while link >= 0:
             at, link = links[link]
             path.append(at)
@@ -57,7 +65,7 @@ def best_translations(search: Search, begin: int, end: int, wanted: int) -> Tran
 
 
 @njit(cache=True)
-def _rivals(found: Hypotheses) -> Indices:
+def _next_best(found: Hypotheses) -> Indices:
     """Return for each hypothesis the next best of its state, or -1."""
     rivals, last = np.full(len(found), -1), np.full(len(found), -1)
     for at in np.argsort(-found["score"], kind="mergesort")[::-1]:
@@ -72,7 +80,7 @@ def _add_features(total: NDArray, options: Options, found: Hypotheses, path: lis
         new = found[at]
         turn = orientation(old.start, old.stop, new.start, new.stop)
         for feature in range(FEATURES):
-            if OWN[feature] or feature == PREVIOUS + turn:
+            if CONTEXT_FREE[feature] or feature == PREVIOUS + turn:
                 total[feature] += options.features[new.option, feature]
         if old.option >= 0:
             total[NEXT + turn] += options.features[old.option, NEXT + turn]

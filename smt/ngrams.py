@@ -1,4 +1,4 @@
-"""Asking an n-gram model. Its history is one number: the longest known n-gram that ends the text so far."""
+"""Scoring with an n-gram model. A history is the number of the longest known n-gram that ends the text."""
 
 from typing import NamedTuple
 
@@ -17,18 +17,18 @@ HISTORY = np.dtype([("backoff", "<f4"), ("shorter", "<i4")])
 
 
 class LanguageModel(NamedTuple):
-    """Scores are natural logarithms."""
+    """A backoff n-gram model. Its scores are natural logarithms."""
 
     ngrams: NDArray[np.void]
     """A hash table of `NGRAM`. A key is a history and a word, 32 bits each, or -1."""
     histories: NDArray[np.void]
-    """Of `HISTORY`: the empty one, then those of one word, of two, and so on."""
+    """An array of `HISTORY`: the empty one, then those of one word, of two, and so on."""
     vocabulary: int
 
 
 class ClassModel(NamedTuple):
     classes: NDArray[np.int32]
-    """(vocabulary + 1,) each word's, and last that of any unknown word."""
+    """(vocabulary + 1,) each word's class, and last that of any unknown word."""
     language: LanguageModel
 
 
@@ -56,7 +56,7 @@ def score_word(model: LanguageModel, history: int, word: int) -> tuple[float, in
 
 @njit(cache=True, nogil=True)
 def score_words(model: LanguageModel, history: int, words: NDArray[np.int32]) -> tuple[float, int]:
-    """Any word beyond the vocabulary is unknown."""
+    """Return the words' summed score, and the history after them. Any beyond the vocabulary is unknown."""
     total = 0.0
     for word in words:
         score, history = score_word(model, history, min(word, model.vocabulary + UNKNOWN))
@@ -75,7 +75,7 @@ def score_classes(model: ClassModel, history: int, words: NDArray[np.int32]) -> 
 
 
 @njit(cache=True, nogil=True)
-def opening(model: LanguageModel) -> int:
+def start_history(model: LanguageModel) -> int:
     return score_word(model, EMPTY, model.vocabulary + BEGIN)[1]
 
 

@@ -14,24 +14,26 @@ from .keys import Keys, rows_of, span_keys
 from .model import PhraseModel
 from .ngrams import EMPTY, ClassModel, LanguageModel, score_classes, score_words
 from .paraphrases import paraphrase_options
-from .ragged import Indices, all_spans, best_of_each, offsets_of, spread
+from .ragged import Indices, all_spans, best_of_each, expand_ranges, offsets_of
 from .sources import Sources
 from .words import carry_over, join, spell
 
 _SHORTLIST = 4  # The tuned weights and the language model choose among this many times `translations`.
 
 
-class Readings(NamedTuple):
-    """The phrases of the table that spans may be read as: themselves, or their paraphrases."""
+class SourcePhrases(NamedTuple):
+    """The table's source phrases that match spans of the input, directly or as their paraphrases."""
 
     starts: Indices
     stops: Indices
     keys: Keys
     scores: NDArray[np.float32]
-    """(readings, 2) the paraphrase features, which are below 0 for any paraphrase."""
+    """(phrases, 2) the paraphrase features, which are below 0 for any paraphrase."""
 
 
 class Options(NamedTuple):
+    """Translation options as columns: each is a source span, a target phrase and their features."""
+
     starts: Indices
     stops: Indices
     """(options,) the span, as positions in `Sources`."""
@@ -48,19 +50,20 @@ class Options(NamedTuple):
 
 @dataclass(frozen=True)
 class TranslationOptions:
-    """All that a batch of sentences may use, whatever the weights."""
+    """Every translation option of a batch of sentences, before any is weighted or pruned."""
 
     options: Options
     offsets: Indices
     """(sentences + 1,) where each starts among the source words."""
     new_words: list[str]
-    """Those that the model does not know, numbered on from its own."""
+    """Target words outside the model's vocabulary. Their numbers follow the vocabulary's."""
 
     def ranked(self, weights: NDArray[np.float64], limit: int) -> tuple[Options, NDArray[np.float64]]:
         """Return each span's best options, span by span and best first, with their estimated scores."""
-        options, features = self.options, self.options.features
+        options = self.options
+        features = self.options.features
         weighted = features * weights.astype(np.float32)
-        estimates = weighted[:, f.OWN].sum(axis=1, dtype=np.float64)
+        estimates = weighted[:, f.CONTEXT_FREE].sum(axis=1, dtype=np.float64)
         estimates += weighted[:, f.LANGUAGE_MODEL] + weighted[:, f.CLASS_MODEL]
         for side in (f.PREVIOUS, f.NEXT):
             estimates += weighted[:, side : side + 3].max(axis=1)
@@ -73,7 +76,8 @@ class TranslationOptions:
 def gather_options(model: PhraseModel, sources: Sources) -> TranslationOptions:
     new: dict[str, int] = {}
     options = _respect_names(model, _from_table(model, sources), sources.names)
-    convention, size = model.target.orthography.target, len(model.target.words)
+    convention = model.target.orthography.target
+    size = len(model.target.words)
 
     def number(words: Sequence[str]) -> list[int]:
         known = model.target.numbers
@@ -92,12 +96,13 @@ def gather_options(model: PhraseModel, sources: Sources) -> TranslationOptions:
     options = _extend(options, added)
 
     features = options.features
-    features[:, f.WORDS], features[:, f.PHRASES] = options.lasts - options.firsts, 1
-    _score_alone(model.language, model.classes, options)
+    features[:, f.WORDS] = options.lasts - options.firsts
+    features[:, f.PHRASES] = 1
+    _score_without_context(model.language, model.classes, options)
     return TranslationOptions(options, sources.offsets, list(new))
 
 
-def readings_of(model: PhraseModel, sources: Sources) -> Readings:
+def source_phrases(model: PhraseModel, sources: Sources) -> SourcePhrases:
     starts, stops = all_spans(sources.offsets, model.settings.longest)
     paraphrased = paraphrase_options(
         model.paraphrases, sources.keys, starts, stops, model.settings.paraphrasing == "lattice"
@@ -106,28 +111,37 @@ def readings_of(model: PhraseModel, sources: Sources) -> Readings:
     keys = np.concatenate([span_keys(sources.keys, starts, stops), paraphrased.keys])
     scores = np.concatenate([np.zeros((len(starts), 2), np.float32), paraphrased.scores])
     known = np.less(*rows_of(model.table.keys, keys))
-    return Readings(starts[spans[known]], stops[spans[known]], keys[known], scores[known])
+    return SourcePhrases(starts[spans[known]], stops[spans[known]], keys[known], scores[known])
 
 
 def _from_table(model: PhraseModel, sources: Sources) -> Options:
-    readings, wanted = readings_of(model, sources), model.settings.translations
-    firsts, lasts = rows_of(model.table.keys, readings.keys)
-    most = np.where(readings.scores[:, 0] < 0, -(-wanted // _SHORTLIST), wanted * _SHORTLIST)
-    rows, ways = spread(firsts, np.minimum(lasts, firsts + most))
-    starts, stops, paraphrased = readings.starts[ways], readings.stops[ways], readings.scores[ways]
+    phrases = source_phrases(model, sources)
+    wanted = model.settings.translations
+    firsts, lasts = rows_of(model.table.keys, phrases.keys)
+    limits = np.where(phrases.scores[:, 0] < 0, -(-wanted // _SHORTLIST), wanted * _SHORTLIST)
+    rows, owners = expand_ranges(firsts, np.minimum(lasts, firsts + limits))
+    starts, stops, paraphrased = phrases.starts[owners], phrases.stops[owners], phrases.scores[owners]
     features = np.zeros((len(rows), f.FEATURES), np.float32)
-    features[:, : f.TABLE_FEATURES], features[:, f.PARAPHRASE :] = model.table.scores[rows], paraphrased
+    features[:, : f.TABLE_FEATURES] = model.table.scores[rows]
+    features[:, f.PARAPHRASE :] = paraphrased
     places, lengths = model.table.starts[rows].astype(np.int64), model.table.lengths[rows]
     offsets = offsets_of(lengths)
     return Options(
-        starts, stops, features, offsets[:-1], offsets[1:], model.text[spread(places, places + lengths)[0]]
+        starts,
+        stops,
+        features,
+        offsets[:-1],
+        offsets[1:],
+        model.text[expand_ranges(places, places + lengths)[0]],
     )
 
 
 def _respect_names(model: PhraseModel, options: Options, names: Sequence[tuple[int, int, Name]]) -> Options:
     """A phrase may touch a name only if it covers all of it and holds it, perhaps inflected."""
     order = np.argsort(options.starts, kind="stable")
-    starts, keep, target = options.starts[order], np.ones(len(order), np.bool_), model.target
+    starts = options.starts[order]
+    keep = np.ones(len(order), np.bool_)
+    target = model.target
     for start, stop, name in names:
         near = order[slice(*np.searchsorted(starts, [start - model.settings.longest, stop]))]
         for row in near[options.stops[near] > start].tolist():
@@ -143,10 +157,11 @@ def _holds(text: str, name: Name) -> bool:
 
 
 def _extend(options: Options, added: Sequence[tuple[int, int, int, list[int]]]) -> Options:
-    """Add options that are each a span, a feature to count and words. Nothing is known of their order."""
+    """Append options, each a start, a stop, a feature to set and words, with uniform reordering scores."""
     starts, stops, counted = np.array([each[:3] for each in added], np.int64).reshape(-1, 3).T
     features = np.zeros((len(added), f.FEATURES), np.float32)
-    features[:, f.PREVIOUS : f.NEXT + 3], features[np.arange(len(added)), counted] = np.log(1 / 3), 1
+    features[:, f.PREVIOUS : f.NEXT + 3] = np.log(1 / 3)
+    features[np.arange(len(added)), counted] = 1
     offsets = len(options.words) + offsets_of([len(each[3]) for each in added])
     words = np.array([word for each in added for word in each[3]], np.int32)
     more = starts, stops, features, offsets[:-1], offsets[1:], words
@@ -154,7 +169,7 @@ def _extend(options: Options, added: Sequence[tuple[int, int, int, list[int]]]) 
 
 
 @njit(cache=True, nogil=True)
-def _score_alone(language: LanguageModel, classes: ClassModel, options: Options) -> None:
+def _score_without_context(language: LanguageModel, classes: ClassModel, options: Options) -> None:
     for row, features in enumerate(options.features):
         phrase = options.words[options.firsts[row] : options.lasts[row]]
         features[f.LANGUAGE_MODEL] = score_words(language, EMPTY, phrase)[0]

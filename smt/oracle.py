@@ -12,8 +12,9 @@ def matched_characters(
     source_drops: NDArray[np.bool_],
     drops: NDArray[np.bool_],
 ) -> int:
-    """`pairs` (pairs, 4) are the source and reference spans that the table holds, as starts and stops.
+    """Return the most reference characters that phrase pairs can match, joined in order or swapped.
 
+    `pairs` (pairs, 4) are the source and reference spans that the table holds, as starts and stops.
     `lengths` are those of the reference's words. The last two say which words may translate to nothing.
     """
     n, m = len(source_drops), len(drops)

@@ -10,25 +10,26 @@ from numpy.typing import NDArray
 from ..core.pairs import Paraphrase
 from ..core.parallel import batched
 from .keys import Keys, join_keys, pair_keys, phrase_keys, rows_of, span_keys
-from .ragged import Indices, best_of_each, spread
+from .ragged import Indices, best_of_each, expand_ranges
 from .settings import PhraseSettings
 
-_MOST_ALIASES = 20
+_MAX_ALIASES = 20
 
 
 class ParaphraseTable(NamedTuple):
-    """In order of key, and a phrase's paraphrases best first."""
+    """Pairs of a phrase and a paraphrase, sorted by the phrase's key and then best first."""
 
     keys: Keys
     others: Keys
+    """The paraphrases' keys."""
     lengths: NDArray[np.uint8]
-    """Of the others."""
+    """The paraphrases' lengths in words."""
     scores: NDArray[np.float32]
-    """(paraphrases, 2) the two features."""
+    """(paraphrases, 2) log para(paraphrase | phrase) and log para(phrase | paraphrase)."""
 
 
 class ParaphraseOptions(NamedTuple):
-    """Other phrases that spans may be read as."""
+    """The paraphrases of spans: for each, the span's index, the paraphrase's key and its two features."""
 
     spans: Indices
     keys: Keys
@@ -36,14 +37,14 @@ class ParaphraseOptions(NamedTuple):
 
 
 def alias_paraphrases(names: Iterable[Sequence[str]]) -> Iterator[Paraphrase]:
-    """Each name of an entity is as likely to stand for any of them, itself included."""
+    """Yield each entity's names as paraphrases of one another, with uniform probabilities."""
     for own in names:
-        distinct = list(dict.fromkeys(filter(None, own)))[:_MOST_ALIASES]
+        distinct = list(dict.fromkeys(filter(None, own)))[:_MAX_ALIASES]
         yield from (Paraphrase(*pair, *[1 / len(distinct)] * 2) for pair in permutations(distinct, 2))
 
 
 def encode_paraphrases(given: Iterable[Paraphrase]) -> ParaphraseTable:
-    """Return them as arrays, in the order given."""
+    """Return the paraphrases as arrays, in the order given."""
     parts = [_encode([]), *map(_encode, batched(given, 100_000))]
     return ParaphraseTable(*map(np.concatenate, zip(*parts, strict=True)))
 
@@ -64,13 +65,13 @@ def select_paraphrases(given: ParaphraseTable, known: Keys, settings: PhraseSett
 def paraphrase_options(
     table: ParaphraseTable, words: Keys, starts: Indices, stops: Indices, lattice: bool
 ) -> ParaphraseOptions:
-    """A span is paraphrased whole. In a lattice, one edge inside it may be, with the words around it kept."""
+    """Return the paraphrases of whole spans or, with `lattice`, of any one part of each span."""
     spans, firsts, ends = np.arange(len(starts)), starts, stops
     if lattice:
-        firsts, spans = spread(starts, stops)
-        ends, edges = spread(firsts + 1, stops[spans] + 1)
+        firsts, spans = expand_ranges(starts, stops)
+        ends, edges = expand_ranges(firsts + 1, stops[spans] + 1)
         spans, firsts = spans[edges], firsts[edges]
-    rows, edges = spread(*rows_of(table.keys, span_keys(words, firsts, ends)))
+    rows, edges = expand_ranges(*rows_of(table.keys, span_keys(words, firsts, ends)))
     before, after = span_keys(words, starts[spans], firsts), span_keys(words, ends, stops[spans])
     keys = join_keys(before[edges], table.others[rows], table.lengths[rows])
     keys = join_keys(keys, after[edges], (stops[spans] - ends)[edges])

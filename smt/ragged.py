@@ -1,4 +1,4 @@
-"""Runs of different lengths in one array."""
+"""Ragged arrays: runs of different lengths in one flat array, with offsets."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 Indices = NDArray[np.int64]
 
 
-def spread(starts: NDArray, stops: NDArray) -> tuple[Indices, Indices]:
+def expand_ranges(starts: NDArray, stops: NDArray) -> tuple[Indices, Indices]:
     """Return every index in the ranges, and the range that each is from."""
     lengths = stops.astype(np.int64) - starts
     owners = np.repeat(np.arange(len(lengths)), lengths)
@@ -16,7 +16,7 @@ def spread(starts: NDArray, stops: NDArray) -> tuple[Indices, Indices]:
 def all_spans(offsets: Indices, longest: int) -> tuple[Indices, Indices]:
     """Return the starts and stops of all spans that lie within a run."""
     places, ends = np.arange(offsets[-1]), np.repeat(offsets[1:], np.diff(offsets))
-    stops, starts = spread(places + 1, np.minimum(places + longest, ends) + 1)
+    stops, starts = expand_ranges(places + 1, np.minimum(places + longest, ends) + 1)
     return starts, stops
 
 

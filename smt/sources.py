@@ -1,4 +1,4 @@
-"""Sentences to translate, as words and the spans of them that the table may know."""
+"""Tokenising the sentences to translate, and finding the spans in them that must be kept."""
 
 import re
 from collections.abc import Sequence
@@ -18,10 +18,10 @@ _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\ufeff"))
 
 @dataclass(frozen=True)
 class Sources:
-    """Positions count words through all the sentences."""
+    """A batch of tokenised source sentences. Positions count words through all the sentences."""
 
     keys: Keys
-    """(words,)"""
+    """(words,) the hash of each folded word."""
     written: list[str]
     """(words,) as each stood in the text."""
     attached: list[bool]
@@ -34,7 +34,10 @@ class Sources:
 def read_sources(tokeniser: Tokeniser, sentences: Sequence[Sentence]) -> Sources:
     words, written, attached, lengths, names = [], [], [], [], []
     for sentence in sentences:
-        text, links, first, last = sentence.text, _with_verbatim(sentence), len(words), -1
+        text = sentence.text
+        links = _with_verbatim(sentence)
+        first = len(words)
+        last = -1
         cuts = [0, *(cut for link in links for cut in (link.start, link.stop)), len(text)]
         for piece, (start, stop) in enumerate(pairwise(cuts)):
             tokens = tokeniser.tokenise(part := text[start:stop].translate(_INVISIBLE))
@@ -55,7 +58,7 @@ def read_sources(tokeniser: Tokeniser, sentences: Sequence[Sentence]) -> Sources
 
 
 def _with_verbatim(sentence: Sentence) -> list[Link]:
-    """Treat what must be copied as a name of itself. A phrase may hold it with other digits or separators."""
+    """Return the links, plus one to its own text for each address and number, so that it is copied."""
     links = list(sentence.links)
     for match in (*ADDRESS.finditer(sentence.text), *NUMBER.finditer(sentence.text)):
         if all(link.stop <= match.start() or match.end() <= link.start for link in links):

@@ -19,10 +19,10 @@ _ORIENTATION_PRIOR = 0.5
 
 
 class PhraseTable(NamedTuple):
-    """In order of key, and a phrase's translations roughly best first."""
+    """Phrase pairs, sorted by the source phrase's key and then roughly best first."""
 
     keys: Keys
-    """(pairs,) of the source phrases."""
+    """(pairs,) the source phrases' keys."""
     starts: NDArray[np.uint32]
     lengths: NDArray[np.uint8]
     """(pairs,) a place where the target side of the corpus has the translation."""
@@ -43,7 +43,8 @@ def _score(
     extractor: Extractor, lexical: tuple[LexicalWeights, LexicalWeights], targets: PhraseCounts, shard: int
 ) -> PhraseTable:
     found, starts = extractor.extract(shard)
-    counts, scores = np.diff(starts, append=len(found)), np.empty((len(starts), TABLE_FEATURES), np.float16)
+    counts = np.diff(starts, append=len(found))
+    scores = np.empty((len(starts), TABLE_FEATURES), np.float16)
     for column, side in enumerate(("source", "target")):
         weights = lexical[column].of(found[f"{side}_start"], found[f"{side}_length"])
         scores[:, 2 + column] = np.maximum.reduceat(weights, starts)

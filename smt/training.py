@@ -27,7 +27,9 @@ def build_tables(
     folder: Path, bitext: Bitext, settings: PhraseSettings, cpus: int, map: Map, progress: Progress
 ) -> None:
     """Write the two n-gram models and the phrase table, which every system on this corpus shares."""
-    source, target, plain = bitext.source, bitext.target, folded(bitext.target)
+    source = bitext.source
+    target = bitext.target
+    plain = folded(bitext.target)
     with progress.step("Estimate the language model") as step:
         language = estimate(target, settings.order)
         files.write_target(folder, Target(bitext.orthography, target.vocabulary), target.tokens, language)

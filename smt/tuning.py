@@ -18,13 +18,13 @@ from .features import FEATURES, STARTING_WEIGHTS
 from .mert import Pool, Weights, optimise
 from .model import PhraseModel
 from .options import gather_options
-from .ragged import offsets_of, spread
+from .ragged import expand_ranges, offsets_of
 from .sources import read_sources
 from .words import plain, spell
 
-_MOST_SENTENCES = 2000
+_MAX_SENTENCES = 2000
 _BATCH = 250
-_SETTLED = 0.03  # The BLEU that another round must promise.
+_MIN_ROUND_GAIN = 0.03  # In BLEU. Tuning stops when new weights gain less than this on the pool.
 
 
 @dataclass(frozen=True)
@@ -35,31 +35,37 @@ class Tuned:
 
 def tune(model: PhraseModel, dev: Sequence[tuple[Sentence, str]], deadline: float, step: Step) -> Tuned:
     """Return the weights that translated `dev` best. No round starts after `deadline`, in monotonic time."""
-    settings, weights = model.settings, np.array(list(STARTING_WEIGHTS.values()))
+    settings = model.settings
+    weights = np.array(list(STARTING_WEIGHTS.values()))
     dev = [pair for pair in dev if PhraseEngine(model, weights).fits(pair[0])]
-    dev = dev[:: 1 + (len(dev) - 1) // _MOST_SENTENCES] if dev else []
+    dev = dev[:: 1 + (len(dev) - 1) // _MAX_SENTENCES] if dev else []
     step.count("dev pairs", len(dev))
     if not (dev and settings.rounds):
         return Tuned(weights, 0)
-    lists, random = _Lists(model, dev), np.random.default_rng(settings.seed)
-    step.total, best, kept = settings.rounds, lists.translate(weights), weights
-    reached = best
+    lists = _NBestLists(model, dev)
+    random = np.random.default_rng(settings.seed)
+    step.total = settings.rounds
+    best_bleu = lists.translate(weights)
+    best_weights = weights
+    dev_bleu = best_bleu
     while step.done < settings.rounds and time.monotonic() < deadline:
-        weights, promised = optimise(lists.pool(), weights, settings.restarts, random)
-        if promised < reached + _SETTLED:
+        weights, pool_bleu = optimise(lists.pool(), weights, settings.restarts, random)
+        if pool_bleu < dev_bleu + _MIN_ROUND_GAIN:
             break
-        reached, step.done = lists.translate(weights), step.done + 1
-        if reached > best:
-            best, kept = reached, weights
-        step.note = f"dev BLEU {reached:.2f}"
-    return Tuned(kept, int(step.done))
+        dev_bleu = lists.translate(weights)
+        step.done += 1
+        if dev_bleu > best_bleu:
+            best_bleu, best_weights = dev_bleu, weights
+        step.note = f"dev BLEU {dev_bleu:.2f}"
+    return Tuned(best_weights, int(step.done))
 
 
-class _Lists:
+class _NBestLists:
     """Each sentence's translations so far: a row of features and BLEU's counts for each."""
 
     def __init__(self, model: PhraseModel, dev: Sequence[tuple[Sentence, str]]) -> None:
-        self._model, orthography = model, model.target.orthography
+        self._model = model
+        orthography = model.target.orthography
         numbers: defaultdict[str, int] = defaultdict(count().__next__)
 
         def folded(words: Sequence[str]) -> NDArray[np.int64]:
@@ -74,13 +80,16 @@ class _Lists:
         self._rows = [np.empty((0, FEATURES + 2 * ORDER), np.float32)] * len(dev)
 
     def translate(self, weights: Weights) -> float:
-        """Add the n-best lists under these weights, and return the BLEU of their firsts."""
-        engine, total, sentences = PhraseEngine(self._model, weights), np.zeros(2 * ORDER, np.int64), count()
+        """Add the n-best lists under these weights, and return the BLEU of the 1-best translations."""
+        engine = PhraseEngine(self._model, weights)
+        total = np.zeros(2 * ORDER, np.int64)
+        sentences = count()
         for batch, folds in zip(self._batches, self._folds, strict=True):
             options, lists = engine.search(batch, self._model.settings.nbest)
             for found, sentence in zip(lists, sentences, strict=False):
                 firsts, lasts = options.firsts[found.steps], options.lasts[found.steps]
-                words, offsets = folds[options.words[spread(firsts, lasts)[0]]], offsets_of(lasts - firsts)
+                words = folds[options.words[expand_ranges(firsts, lasts)[0]]]
+                offsets = offsets_of(lasts - firsts)
                 counts = count_matches(words, offsets[found.offsets], self._references[sentence])
                 total += counts[0]
                 rows = np.vstack(
@@ -90,7 +99,8 @@ class _Lists:
         return bleu(total, self._reference_words)
 
     def pool(self) -> Pool:
-        rows, offsets = np.concatenate(self._rows), offsets_of(list(map(len, self._rows)))
+        rows = np.concatenate(self._rows)
+        offsets = offsets_of(list(map(len, self._rows)))
         return Pool(
             rows[:, :FEATURES].T.copy(), rows[:, FEATURES:].astype(np.int32), offsets, self._reference_words
         )

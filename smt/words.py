@@ -13,13 +13,15 @@ from ..corpus.folding import fold, unescape
 from ..corpus.tokens import Tokeniser
 
 MARK = "\t"
-"""On a side of a word: no space where the corpus puts one between words, and a space where it does not."""
+"""Put before or after a word, it means no space there, or in an unspaced language a space."""
 
 
 def spell(convention: Convention, text: str) -> list[str]:
     """Split text into words. Punctuation takes the marks, so that other words have one form each."""
     text = unicodedata.normalize("NFC", unescape(text) if convention.escaped else text)
-    words, stop, spaced = convention.tokeniser.split(text), 0, _is_spaced(convention)
+    words = convention.tokeniser.split(text)
+    stop = 0
+    spaced = _is_spaced(convention)
     for place, word in enumerate(words):
         start = text.index(word, stop)
         if place and (start > stop) != spaced:
@@ -32,9 +34,12 @@ def spell(convention: Convention, text: str) -> list[str]:
 
 
 def join(convention: Convention, words: Iterable[str]) -> str:
-    pieces, last, spaced = [], "", _is_spaced(convention)
+    pieces = []
+    last = ""
+    spaced = _is_spaced(convention)
     for word in words:
-        text, marked = word.strip(MARK), last.endswith(MARK) or word.startswith(MARK)
+        text = word.strip(MARK)
+        marked = last.endswith(MARK) or word.startswith(MARK)
         # Two Latin words need a space even in Japanese.
         if last and (spaced != marked or (_is_cased(pieces[-1][-1]) and _is_cased(text[0]))):
             pieces.append(" ")
@@ -44,12 +49,14 @@ def join(convention: Convention, words: Iterable[str]) -> str:
 
 
 def plain(word: str) -> str:
-    """Return what a word has in common with its other spellings."""
+    """Return a word folded, and without its spacing marks."""
     return fold(word.strip(MARK))
 
 
 @dataclass(frozen=True)
 class Orthography:
+    """How the source is tokenised, and how target words are joined and capitalised."""
+
     source: Tokeniser
     target: Convention
     capitals: tuple[bool, bool]
@@ -74,7 +81,7 @@ def carry_over(orthography: Orthography, word: str, before: bool, after: bool) -
 
 
 def first_word(words: Sequence[str]) -> int | None:
-    """Skip opening quotes and brackets."""
+    """Return the position of the first word that is not punctuation, such as an opening quote."""
     return next((place for place, word in enumerate(words) if word.lstrip(MARK)[0].isalnum()), None)
 
 

@@ -4,7 +4,7 @@ import pytest
 import torch
 
 from exonym.core.annotation import Link, Name, Sentence
-from exonym.nmt.constraints import final_text, mend
+from exonym.nmt.constraints import final_text, repair
 from exonym.nmt.engine import NeuralEngine
 from exonym.nmt.markup import source_parts, target_parts
 from exonym.nmt.networks import build_network
@@ -58,7 +58,7 @@ def test_a_name_is_shown_beside_its_mention_and_marked_in_the_target():
     ],
 )
 def test_badly_copied_names_are_mended_and_missing_ones_reported(output, names, text, missing):
-    draft = mend(ids(output), names, SUBWORDS)
+    draft = repair(ids(output), names, SUBWORDS)
     assert (final_text(draft.ids, SUBWORDS), draft.missing) == (text, missing)
 
 

@@ -7,7 +7,7 @@ import pytest
 import torch
 from torch.nn.utils.rnn import pad_sequence
 
-from exonym.nmt.search import beam_search, longest_output
+from exonym.nmt.search import beam_search, max_output_length
 from exonym.nmt.settings import TrainingSettings
 from exonym.nmt.subwords import AS, CLOSE, END, FIRST_TEXT_ID, NEVER_WRITTEN, OPEN, PAD, START
 from exonym.nmt.training import train
@@ -20,7 +20,7 @@ SOURCES = [
 @torch.no_grad()
 def slow_search(network, source, beam):
     """One sentence, one hypothesis at a time, with no cache."""
-    alive, ended, limit = [(0.0, [])], [], int(longest_output(torch.tensor(len(source))))
+    alive, ended, limit = [(0.0, [])], [], int(max_output_length(torch.tensor(len(source))))
     for length in range(1, limit + 1):
         longer, endings = [], []
         for score, ids in alive:

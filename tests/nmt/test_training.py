@@ -14,7 +14,7 @@ from exonym.nmt.process_group import ProcessGroup
 from exonym.nmt.relations import RelationConstraint, Relations, encode_relations
 from exonym.nmt.schedule import budget_spent, learning_rate
 from exonym.nmt.settings import TrainingSettings
-from exonym.nmt.training import FEWEST_DEV_PAIRS, train
+from exonym.nmt.training import MIN_DEV_PAIRS, train
 from exonym.nmt.transformer import Transformer
 
 CPU = torch.device("cpu")
@@ -59,7 +59,7 @@ def test_time_already_spent_counts_against_the_budget(data, recipe):
 
 
 def test_early_stopping_keeps_the_best_weights(data, recipe):
-    data, recipe = replace(data, dev=unlearnable(FEWEST_DEV_PAIRS)), replace(recipe, label_smoothing=0)
+    data, recipe = replace(data, dev=unlearnable(MIN_DEV_PAIRS)), replace(recipe, label_smoothing=0)
     final = train(data, recipe, for_steps(200, patience=2), CPU)
     assert final.state.steps < 200
     assert final.state.validations_since_best == 2

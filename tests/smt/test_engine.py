@@ -20,7 +20,7 @@ from exonym.smt.engine import PhraseEngine
 from exonym.smt.features import PARAPHRASE, STARTING_WEIGHTS
 from exonym.smt.folder import describe, read_droppable, read_files, write_paraphrases
 from exonym.smt.model import Target
-from exonym.smt.options import readings_of
+from exonym.smt.options import source_phrases
 from exonym.smt.paraphrases import encode_paraphrases
 from exonym.smt.settings import PhraseSettings
 from exonym.smt.sources import read_sources
@@ -110,8 +110,8 @@ def test_an_unknown_word_borrows_the_translations_of_its_best_known_paraphrase(m
 
 
 def test_a_lattice_weighs_by_rank_and_its_phrases_cross_an_edge(model_with):
-    def readings(way):
-        found = readings_of(
+    def phrases(way):
+        found = source_phrases(
             model_with(HOUND, paraphrasing=way), read_sources(Tokeniser("en"), [Sentence("red hound")])
         )
         rows = zip(found.starts.tolist(), found.stops.tolist(), np.exp(found.scores).tolist(), strict=True)
@@ -120,10 +120,8 @@ def test_a_lattice_weighs_by_rank_and_its_phrases_cross_an_edge(model_with):
         ]
 
     assert list(STARTING_WEIGHTS)[PARAPHRASE] == "paraphrase_given_phrase"
-    assert readings("features") == [(1, 0.4, 0.1), (1, 0.01, 0.01)]
-    assert readings("lattice") == [
-        (start, round(1 / (7 + rank), 3), 1) for start in (0, 1) for rank in (1, 2)
-    ]
+    assert phrases("features") == [(1, 0.4, 0.1), (1, 0.01, 0.01)]
+    assert phrases("lattice") == [(start, round(1 / (7 + rank), 3), 1) for start in (0, 1) for rank in (1, 2)]
 
 
 def test_paraphrases_raise_coverage_and_similarity(model_with, tables):

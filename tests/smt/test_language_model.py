@@ -11,7 +11,7 @@ from exonym.corpus.encoding import number_words
 from exonym.formats.lines import write_lines
 from exonym.smt.arpa import arpa_lines
 from exonym.smt.kneser_ney import estimate
-from exonym.smt.ngrams import opening, score_end, score_words
+from exonym.smt.ngrams import score_end, score_words, start_history
 
 
 def zipfian(seed, lines):
@@ -20,7 +20,7 @@ def zipfian(seed, lines):
 
 
 def score(model, numbers):
-    total, history = score_words(model, opening(model), np.array(numbers, np.int32))
+    total, history = score_words(model, start_history(model), np.array(numbers, np.int32))
     return total + score_end(model, history)
 
 
@@ -69,7 +69,7 @@ def test_even_a_tiny_corpus_gives_probabilities_that_add_up(order, lines):
     text = number_words(lines)
     model = estimate(text, order)
     for start in ([], [0], [0, 1], [9, 0]):
-        _, history = score_words(model, opening(model), np.array(start, np.int32))
+        _, history = score_words(model, start_history(model), np.array(start, np.int32))
         scores = [
             score_words(model, history, np.array([n], np.int32))[0] for n in range(len(text.vocabulary) + 1)
         ]

@@ -11,7 +11,7 @@ from exonym.smt import features as f
 from exonym.smt.decoder import Search
 from exonym.smt.kneser_ney import estimate
 from exonym.smt.nbest import best_translations
-from exonym.smt.ngrams import ClassModel, opening, score_end, score_words
+from exonym.smt.ngrams import ClassModel, score_end, score_words, start_history
 from exonym.smt.options import Options, TranslationOptions
 from exonym.smt.oracle import matched_characters
 
@@ -28,13 +28,13 @@ def derivations(options, length, limit, path=(), covered=frozenset()):
 
 def describe(options, models, length, path):
     words = np.concatenate([options.words[options.firsts[option] : options.lasts[option]] for option in path])
-    features = options.features[list(path)].sum(axis=0, dtype=float) * f.OWN
+    features = options.features[list(path)].sum(axis=0, dtype=float) * f.CONTEXT_FREE
     language, (classes, coarse) = models
     for feature, model, text in (
         (f.LANGUAGE_MODEL, language, words),
         (f.CLASS_MODEL, coarse, classes[np.minimum(words, len(classes) - 1)]),
     ):
-        total, history = score_words(model, opening(model), text)
+        total, history = score_words(model, start_history(model), text)
         features[feature] = total + score_end(model, history)
     spans = [
         (-1, 0),

@@ -14,7 +14,7 @@ from exonym.smt.discounts import discount
 from exonym.smt.extraction import Extractor
 from exonym.smt.keys import phrase_keys
 from exonym.smt.lexical import lexical_weights
-from exonym.smt.pivoting import KEPT, LEAST, pivot
+from exonym.smt.pivoting import MAX_PARAPHRASES, MIN_PROBABILITY, pivot
 from exonym.smt.table import PhraseTable, score_phrases
 
 LONGEST = 3
@@ -103,9 +103,9 @@ def test_pivoting_sums_over_the_shared_translations(random_corpus, seed):
     found = list(pivot(Extractor.of(source, target, links, LONGEST), source))
     for phrase in phrases:
         others = [other for other in phrases if other not in phrase and phrase not in other]
-        wanted = sorted((para(phrase, other) for other in others), reverse=True)[:KEPT]
+        wanted = sorted((para(phrase, other) for other in others), reverse=True)[:MAX_PARAPHRASES]
         assert [p.forward for p in found if p.phrase == phrase] == pytest.approx(
-            [p for p in wanted if p >= LEAST]
+            [p for p in wanted if p >= MIN_PROBABILITY]
         )
     assert [p.backward for p in found] == pytest.approx([para(p.paraphrase, p.phrase) for p in found])
     assert len(found) > 20
