@@ -26,7 +26,7 @@ def sentences(name):
 
 
 @pytest.fixture
-def make_project(tmp_path, shared_servers, ray_started):
+def make_project(tmp_path, shared_servers, training_in_process):
     def make(source, target):
         pairs = [pair for name in COUNTRIES if name not in UNSEEN for pair in sentences(name)]
         sides = {"en": list(COUNTRIES), "cs": list(COUNTRIES.values())}
