@@ -1,7 +1,7 @@
 import socket
 import subprocess
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 
 import pytest
 
@@ -19,11 +19,35 @@ services = Services(Path(sys.argv[1]), ServerSettings(), Progress())
 """
 
 
+@pytest.fixture(scope="session")
+def state_under():
+    def state_under(folder):
+        """Return a long and awkward path, under a folder that only its owner can enter."""
+        folder.chmod(0o700)
+        return folder / f"""it's "Köln" 東京 $HOME 100% {"long " * 20}x""" / ".exonym"
+
+    return state_under
+
+
 @pytest.fixture
-def state(tmp_path):
-    """A long and awkward path, under a folder that only its owner can enter."""
-    tmp_path.chmod(0o700)
-    return tmp_path / f"""it's "Köln" 東京 $HOME 100% {"long " * 20}x""" / ".exonym"
+def state(state_under, tmp_path):
+    return state_under(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def python_process():
+    @contextmanager
+    def python_process(code, state):
+        """Run Python code, which has a `services` for the project in `state`, as a process of its own."""
+        arguments = [sys.executable, "-c", PREAMBLE + code, state]
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        with subprocess.Popen(arguments, text=True, **pipes) as process:
+            try:
+                yield process
+            finally:
+                process.kill()
+
+    return python_process
 
 
 @pytest.fixture
@@ -39,23 +63,11 @@ def open_services(own_servers, state):
 
 
 @pytest.fixture
-def command(open_services, state):
-    """Runs Python code, which has a `services` for the same project, as a process of its own."""
+def command(open_services, python_process, state):
+    """Starts processes for the test's project. They and their servers end with the test."""
     open_services()
     with ExitStack() as stack:
-
-        def start(code):
-            process = subprocess.Popen(
-                [sys.executable, "-c", PREAMBLE + code, state],
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                text=True,
-            )
-            stack.enter_context(process)
-            stack.callback(process.kill)
-            return process
-
-        yield start
+        yield lambda code: stack.enter_context(python_process(code, state))
 
 
 @pytest.fixture

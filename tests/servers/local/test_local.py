@@ -13,6 +13,7 @@ import pytest
 
 from exonym.core.errors import ExonymError
 from exonym.core.progress import Progress
+from exonym.servers.local.postgres import LocalPostgres
 
 HOLD = """
 import signal
@@ -30,6 +31,19 @@ class Warnings(Progress):
 
     def warn(self, message):
         self.messages.append(message)
+
+
+@pytest.fixture(scope="module")
+def blank_postgres(tmp_path_factory):
+    local = LocalPostgres(tmp_path_factory.mktemp("blank"), Progress())
+    local.tidy(local.prepare().endpoint)
+    return local.folder
+
+
+@pytest.fixture
+def initialised(blank_postgres, state):
+    """Spares a test that is not about the first start the seconds that `initdb` takes."""
+    shutil.copytree(blank_postgres, state / "postgres")
 
 
 def record(state, name="postgres"):
@@ -86,6 +100,7 @@ def test_postgres_is_private_and_keeps_its_data(open_services, state, tmp_path):
     assert value(services, "SELECT name FROM t") == "東京"
 
 
+@pytest.mark.usefixtures("initialised")
 def test_the_last_holder_stops_the_server(open_services, state):
     first, second = open_services(), open_services()
     first.postgres()
@@ -106,6 +121,7 @@ def test_commands_that_begin_together_share_one_server(command, open_services):
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.usefixtures("initialised")
 def test_a_signal_leaves_no_server(command, state, number):
     holder = holding(command)
     process = server(state)
@@ -120,6 +136,7 @@ def test_a_program_that_forgets_to_close_leaves_no_server(command, open_services
     assert open_services().status()["postgres"] == "stopped"
 
 
+@pytest.mark.usefixtures("initialised")
 def test_an_orphan_is_taken_over(command, open_services, state):
     holder = holding(command)
     orphan = server(state)
@@ -133,6 +150,7 @@ def test_an_orphan_is_taken_over(command, open_services, state):
     assert ends(orphan)
 
 
+@pytest.mark.usefixtures("initialised")
 def test_a_crashed_server_starts_again_and_its_reused_pid_is_spared(open_services, state):
     services = open_services()
     services.postgres().execute("CREATE TABLE t AS SELECT 7 AS n")
@@ -146,6 +164,7 @@ def test_a_crashed_server_starts_again_and_its_reused_pid_is_spared(open_service
             bystander.kill()
 
 
+@pytest.mark.usefixtures("initialised")
 def test_down_waits_for_a_running_command(command, open_services, state):
     holder = holding(command)
     progress = Warnings()
@@ -158,6 +177,7 @@ def test_down_waits_for_a_running_command(command, open_services, state):
     assert services.status()["postgres"] == "stopped"
 
 
+@pytest.mark.usefixtures("initialised")
 def test_a_copy_of_a_running_project_is_independent(open_services, state, tmp_path):
     original = open_services()
     original.postgres().execute("CREATE TABLE t AS SELECT 1 AS n")
@@ -169,6 +189,7 @@ def test_a_copy_of_a_running_project_is_independent(open_services, state, tmp_pa
     assert value(open_services(), "SELECT n FROM t") == 1
 
 
+@pytest.mark.usefixtures("initialised")
 def test_a_server_that_cannot_start_says_why(open_services, state):
     with open_services() as services:
         services.postgres()

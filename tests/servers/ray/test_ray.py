@@ -71,28 +71,46 @@ with services:
     family = [psutil.Process(), *psutil.Process().children(recursive=True)]
     listening = {c.laddr.ip for p in family for c in p.net_connections() if c.status == "LISTEN"}
 assert "RAY_AUTH_TOKEN" not in os.environ
-print(json.dumps({"listening": list(listening), "children": [p.pid for p in family[1:]]}))
+report = {"listening": list(listening), "children": [p.pid for p in family[1:]]}
+report["logs"] = os.listdir(Path(sys.argv[1], "ray/logs"))
+with services:
+    services.ray()
+    report["mapped again"] = list(ray_map(abs, [-2]))
+print(json.dumps(report))
 """
 
 
-def test_ray_stays_on_this_machine_and_off_the_terminal(command, state, tmp_path, monkeypatch):
-    (tmp_path / "sitecustomize.py").write_text(WATCHER)
-    (tmp_path / "notes").touch()
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
-    monkeypatch.setenv("WATCHER_NOTES", str(tmp_path / "notes"))
-    for inherited in ("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "RAY_AUTH_TOKEN"):
-        monkeypatch.delenv(inherited, raising=False)
+@pytest.fixture(scope="module")
+def two_rays(python_process, state_under, tmp_path_factory):
+    """What a watched program that starts one Ray after another reports, prints as errors, and tries."""
+    folder = tmp_path_factory.mktemp("watched")
+    (folder / "sitecustomize.py").write_text(WATCHER)
+    (folder / "notes").touch()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
+        patch.setenv("WATCHER_NOTES", str(folder / "notes"))
+        for inherited in ("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "RAY_AUTH_TOKEN"):
+            patch.delenv(inherited, raising=False)
+        with python_process(WATCHED, state_under(folder)) as process:
+            output, errors = process.communicate(timeout=240)
+    assert process.returncode == 0, errors
+    return json.loads(output), errors, set((folder / "notes").read_text().split())
 
-    output, errors = command(WATCHED).communicate(timeout=120)
 
+def test_ray_stays_on_this_machine_and_off_the_terminal(two_rays):
+    report, errors, notes = two_rays
     assert not errors
-    assert set((tmp_path / "notes").read_text().split()) == {"decided"}
-    report = json.loads(output)
+    assert notes == {"decided"}
     assert report["listening"]
     assert set(report["listening"]) <= {"127.0.0.1", "::1", "::ffff:127.0.0.1"}
-    assert (state / "ray/logs/raylet.out").exists()
+    assert "raylet.out" in report["logs"]
     children = [p for p in psutil.process_iter() if p.pid in report["children"]]
     assert not psutil.wait_procs(children, timeout=20)[1]
+
+
+def test_mapping_works_again_on_a_new_ray(two_rays):
+    report, errors, _ = two_rays
+    assert (report["mapped again"], errors) == ([2], "")
 
 
 def test_the_watched_function_is_the_probe(ray_started, tmp_path, monkeypatch):
@@ -119,17 +137,6 @@ def test_every_map_is_one_kind_of_task(ray_started):
         return set(_internal_kv_list("RemoteFunction", namespace="fun"))
 
     assert kinds_after_a_map() == kinds_after_a_map() != set()
-
-
-def test_mapping_works_again_on_a_new_ray(command):
-    code = """
-from exonym.servers.ray.map import ray_map
-for number in (-1, -2):
-    with services:
-        services.ray()
-        print(*ray_map(abs, [number]))
-"""
-    assert command(code).communicate(timeout=120) == ("1\n2\n", "")
 
 
 def test_only_a_few_items_are_taken_ahead(ray_started):
