@@ -1,1 +1,1 @@
-"""Private. Graph files, Neo4j and PyKEEN embeddings."""
+"""Reading knowledge graphs from files, keeping them in Neo4j, and embedding them with PyKEEN. Private."""

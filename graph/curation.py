@@ -1,4 +1,4 @@
-"""From a graph as it is stored to the one whose entities may be paired.
+"""Reducing a stored graph to the entities that may be paired.
 
 This follows loading, because one file may say what another's nodes are, as DBpedia's redirects do.
 """
@@ -15,9 +15,13 @@ from .files.contents import Edge
 
 def curate(entities: Sequence[Entity], edges: Sequence[Edge], step: Step) -> tuple[list[Entity], list[Edge]]:
     """Leave out schema and deprecated nodes, and make names of redirects and of SKOS-XL's label nodes."""
-    nodes, redirects, labels, unpaired = {e.id: e for e in entities}, {}, defaultdict(list), set()
-    telling, headers = {terms.TYPE, terms.REDIRECT, terms.DISAMBIGUATES, *terms.LABEL_NODES}, set()
-    for head, predicate, tail in sorted(edge for edge in edges if edge[1] in telling):
+    nodes = {entity.id: entity for entity in entities}
+    redirects = {}
+    labels = defaultdict(list)
+    unpaired = set()
+    headers = set()
+    schema_predicates = {terms.TYPE, terms.REDIRECT, terms.DISAMBIGUATES, *terms.LABEL_NODES}
+    for head, predicate, tail in sorted(edge for edge in edges if edge[1] in schema_predicates):
         if predicate == terms.REDIRECT:
             redirects[head] = tail
         elif predicate == terms.DISAMBIGUATES:
@@ -51,7 +55,7 @@ def curate(entities: Sequence[Entity], edges: Sequence[Edge], step: Step) -> tup
 
 
 def _cited_only_by(headers: set[str], edges: Sequence[Edge]) -> set[str]:
-    """An ontology's header points to its version, licence and imports, which are none of its concepts."""
+    """Return the nodes that only an ontology's header points to, such as its version, licence and imports."""
     if not headers:
         return set()
     cited = {tail for head, _, tail in edges if head in headers}

@@ -13,15 +13,15 @@ from numpy.typing import NDArray
 from ..core.graphs import Graph
 from .settings import EmbeddingSettings
 
-_LEAST_BATCHES = 20
-_LARGEST_BATCH = 4096
-_LEAST_KNOWN = 0.9  # The share of the triples whose entities and relation a warm start must know.
-_WARM_SAVING = 10
+_MIN_BATCHES = 20
+_MAX_BATCH_SIZE = 4096
+_MIN_KNOWN_SHARE = 0.9  # The share of the triples whose entities and relation a warm start must know.
+_WARM_EPOCH_DIVISOR = 10
 
 
 @dataclass(frozen=True)
 class Parameters:
-    """All that a model has learnt, by the names of its entities and relations."""
+    """A trained model's arrays, with the entities and relations that their rows stand for."""
 
     entities: Sequence[str]
     relations: Sequence[str]
@@ -35,7 +35,8 @@ def embed(
 
     From earlier parameters that know most of the entities, training takes a fraction of the epochs.
     """
-    vectors, triples = np.zeros((len(graph), settings.dimension), np.float32), graph.triples
+    vectors = np.zeros((len(graph), settings.dimension), np.float32)
+    triples = graph.triples
     connected, ends = np.unique(triples[:, ::2], return_inverse=True)
     if len(connected) < 2:
         return vectors, None
@@ -82,10 +83,10 @@ def _train(
 
     factory = CoreTriplesFactory.create(torch.from_numpy(triples.astype(np.int64)))
     model = build_model(settings, factory)
-    warm = earlier is not None and _carry_over(model, triples, names, earlier)
+    warm = earlier is not None and _warm_start(model, triples, names, earlier)
     if warm:  # Training begins with a reset, and `continue_training` wants the optimiser's state as well.
         model.reset_parameters_ = lambda: model
-    epochs = -(-settings.epochs // _WARM_SAVING) if warm else settings.epochs
+    epochs = -(-settings.epochs // _WARM_EPOCH_DIVISOR) if warm else settings.epochs
     loop = SLCWATrainingLoop(
         model=model,
         triples_factory=factory,
@@ -95,29 +96,34 @@ def _train(
     )
     gc.freeze()  # PyKEEN collects garbage after every epoch, which would otherwise take half its time.
     try:
-        batch_size = int(np.clip(len(triples) // _LEAST_BATCHES, 1, _LARGEST_BATCH))
+        batch_size = int(np.clip(len(triples) // _MIN_BATCHES, 1, _MAX_BATCH_SIZE))
         loop.train(factory, epochs, batch_size, use_tqdm=False, pin_memory=False)
     finally:
         gc.unfreeze()
     return model
 
 
-def _carry_over(model: Any, triples: NDArray[np.integer], names: Parameters, earlier: Parameters) -> bool:
+def _warm_start(model: Any, triples: NDArray[np.integer], names: Parameters, earlier: Parameters) -> bool:
     """Copy in the earlier rows, unless too many are missing. A new entity starts amid its neighbours."""
-    entities, relations = (
-        np.array([places.get(name, -1) for name in now], int)
-        for now, then in ((names.entities, earlier.entities), (names.relations, earlier.relations))
-        for places in [{name: place for place, name in enumerate(then)}]
-    )
+    entities = _earlier_rows(names.entities, earlier.entities)
+    relations = _earlier_rows(names.relations, earlier.relations)
     known = entities >= 0
-    if np.mean(known[triples[:, 0]] & known[triples[:, 2]] & (relations[triples[:, 1]] >= 0)) < _LEAST_KNOWN:
+    known_triples = known[triples[:, 0]] & known[triples[:, 2]] & (relations[triples[:, 1]] >= 0)
+    if np.mean(known_triples) < _MIN_KNOWN_SHARE:
         return False
     edges = np.concatenate([triples[:, ::2], triples[:, ::-2]])
     new, neighbour = edges[~known[edges[:, 0]] & known[edges[:, 1]]].T
     for name, parameter in model.named_parameters():
-        values, rows = parameter.detach().numpy(), entities if name.startswith("entity") else relations
+        values = parameter.detach().numpy()
+        rows = entities if name.startswith("entity") else relations
         values[rows >= 0] = earlier.arrays[name][rows[rows >= 0]]
         if rows is entities:
             values[new] = 0
             np.add.at(values, new, values[neighbour] / np.bincount(new)[new, None])
     return True
+
+
+def _earlier_rows(names: Sequence[str], earlier: Sequence[str]) -> NDArray[np.integer]:
+    """Return the row that each name had in the earlier model, or -1."""
+    rows = {name: row for row, name in enumerate(earlier)}
+    return np.array([rows.get(name, -1) for name in names], int)

@@ -1,4 +1,4 @@
-"""Predicates, as users refer to them and as Cypher shows them."""
+"""Matching predicates against settings, and giving them relationship types for Neo4j."""
 
 import re
 from collections.abc import Collection, Mapping
@@ -9,7 +9,7 @@ from ..core.fingerprints import fingerprint
 from ..core.identifiers import local_name
 
 WRITE_BACK = "TRANSLATES_TO"
-_LONGEST_TYPE = 80
+_MAX_TYPE_LENGTH = 80
 
 
 def assign_types(predicates: Collection[str], assigned: Mapping[str, str]) -> dict[str, str]:
@@ -20,7 +20,7 @@ def assign_types(predicates: Collection[str], assigned: Mapping[str, str]) -> di
         words = regex.findall(
             r"[\p{L}\p{M}\p{N}]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", local_name(predicate))
         )
-        readable = "_".join(words).upper()[:_LONGEST_TYPE] or "RELATION"
+        readable = "_".join(words).upper()[:_MAX_TYPE_LENGTH] or "RELATION"
         types[predicate] = f"{readable}_{fingerprint(predicate)[:6]}" if readable in taken else readable
         taken.add(types[predicate])
     return types

@@ -13,7 +13,7 @@ EmbeddingModel = Literal["TransE", "TransH", "TransR", "TransD"]
 
 @dataclass(frozen=True)
 class GraphSettings:
-    """A predicate is given by its whole IRI, or by its last part."""
+    """How graph files are read. A predicate is given by its whole IRI, or by its last part."""
 
     name_predicates: tuple[str, ...] = (f"{SKOS}prefLabel", f"{RDFS}label")
     """Labels that give an entity's name, best first. Its other labels become aliases."""
@@ -24,7 +24,7 @@ class GraphSettings:
     """Count the malformed lines, instead of stopping at the first. XML must still be well-formed."""
     encoding: str = "utf-8"
     predicates: tuple[str, ...] = field(default=(), metadata=OPTIONAL)
-    """The only ones to keep, besides names. By default, all."""
+    """The only predicates to keep, besides names. By default, all."""
     hops: int | None = field(default=None, metadata=OPTIONAL)
     """Keep only the entities within so many edges of one that the corpus mentions."""
 
@@ -40,7 +40,7 @@ class NodeSettings:
     labels: tuple[str, ...] = ()
     name_property: str = "name"
     id_property: str | None = None
-    """Without one, an entity's id is its node's element id, which a restore may change."""
+    """What identifies a node. By default its element id, which Neo4j may change or give to another."""
     alias_properties: tuple[str, ...] = ()
     value_properties: tuple[str, ...] = ()
     """Dates, codes and numbers that the other graph may share."""
@@ -54,6 +54,8 @@ class NodeSettings:
 
 @dataclass(frozen=True)
 class EmbeddingSettings:
+    """How PyKEEN trains a graph's embeddings."""
+
     model: EmbeddingModel = "TransE"
     dimension: int = 100
     epochs: int = 40

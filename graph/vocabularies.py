@@ -22,7 +22,7 @@ UNPAIRED_TYPES = {
     *(f"{SKOS}{kind}" for kind in ("ConceptScheme", "Collection", "OrderedCollection")),
     *(f"{RDF}Property", f"{RDF}Statement", f"{RDFS}Datatype", f"{SKOS_XL}Label"),
 }
-"""A node of these is part of a schema, or no longer in use. A class of the user's own is an entity."""
+"""The types of nodes that are never paired: parts of a schema, and deprecated classes."""
 
 is_schema_term = re.compile(
     r"https?://(www\.)?("
@@ -32,13 +32,13 @@ is_schema_term = re.compile(
     r"|wikidata\.org/(prop/|entity/P\d|wiki/Special:)"
     r"|([a-z-]+\.)?dbpedia\.org/resource/((Category|File|Template):|.+__\d+$))"
 ).match
-"""The last kind is Wikipedia's own pages, and the nameless parts of an infobox."""
+"""Matches the IRIs of standard vocabularies, of Wikipedia's own pages, and of an infobox's nameless parts."""
 
 _KNOWLEDGE_BASE = re.compile(r"https?://(?:[a-z-]+\.)?(dbpedia\.org/resource|wikidata\.org/entity)/")
 
 
 def is_blank(iri: str) -> bool:
-    """Wikidata, among others, writes its blank nodes as IRIs."""
+    """Whether an IRI stands for a blank node, as Wikidata and others write them."""
     return "/.well-known/genid/" in iri
 
 

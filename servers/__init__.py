@@ -1,1 +1,4 @@
-"""Private. Fetching, starting and stopping Neo4j, Postgres and Ray."""
+"""Fetching, starting, reaching and stopping Neo4j, Postgres and Ray.
+
+Private, except for the command `python -m exonym.servers.ray_node`.
+"""

@@ -1,4 +1,4 @@
-"""The three servers, as one command sees them."""
+"""One command's connections to Postgres, Neo4j and Ray."""
 
 from __future__ import annotations
 
@@ -67,13 +67,13 @@ class Services:
     def warm_neo4j(self) -> None:
         """Start the local Neo4j without waiting the seconds that it takes to answer."""
         if not self._settings.neo4j_url:
-            self._guard_exit()
+            self._ensure_closed_at_exit()
             self._local_neo4j.acquire()
 
     def ray(self) -> None:
         """Attach this process to Ray, unless it is attached already."""
         if not attached():
-            self._guard_exit()
+            self._ensure_closed_at_exit()
             self._ray.close()
             with self._progress.step("Starting Ray"):
                 self._ray.enter_context(ray_session(self._state, self._settings.ray_address))
@@ -91,25 +91,25 @@ class Services:
         self.warm_neo4j()
         self.postgres()
         self.neo4j()
-        found = self._given()
-        for key, local in self._locals().items():
+        found = self._external_addresses()
+        for key, local in self._local_servers().items():
             if key not in found:
                 address = local.address(local.acquire().endpoint)
                 local.keep()
                 found[key] = f"{address} (user {local.user}, password in {local.password_file})"
-        return {key: found[key] for key in self._locals()}
+        return {key: found[key] for key in self._local_servers()}
 
     def down(self) -> None:
         """Stop the local databases, now or as soon as the commands that use them end."""
         self._disconnect()
-        for local in self._locals().values():
+        for local in self._local_servers().values():
             if not local.stop_unless_used():
                 self._progress.warn(f"{local.name} is in use by a running command, and stops when that ends.")
 
     def status(self) -> dict[str, str]:
-        """Starts nothing, and shows no password."""
-        given = self._given()
-        found = {key: given.get(key) or local.status() for key, local in self._locals().items()}
+        """Describe where each server runs, without starting any or showing a password."""
+        external = self._external_addresses()
+        found = {key: external.get(key) or local.status() for key, local in self._local_servers().items()}
         return {**found, "ray": self._settings.ray_address or "local, started by each command that needs it"}
 
     def close(self) -> None:
@@ -122,17 +122,17 @@ class Services:
 
     def _disconnect(self) -> None:
         with ExitStack() as stack:
-            for local in self._locals().values():
+            for local in self._local_servers().values():
                 stack.callback(local.release)
             for client in (self._connection, self._driver):
                 if client is not None:
                     stack.callback(client.close)
             self._connection = self._driver = None
 
-    def _locals(self) -> dict[str, LocalServer]:
+    def _local_servers(self) -> dict[str, LocalServer]:
         return {"postgres": self._local_postgres, "neo4j": self._local_neo4j}
 
-    def _given(self) -> dict[str, str]:
+    def _external_addresses(self) -> dict[str, str]:
         found = {}
         if url := self._settings.postgres_url:
             found["postgres"] = f"{postgres_address(url)} (not run by Exonym)"
@@ -151,10 +151,10 @@ class Services:
         return connect_neo4j(self._url_of(local), _remedy(local))
 
     def _url_of(self, local: LocalServer) -> str:
-        self._guard_exit()
+        self._ensure_closed_at_exit()
         return local.url()
 
-    def _guard_exit(self) -> None:
+    def _ensure_closed_at_exit(self) -> None:
         """See to it that `close` runs, even on SIGTERM or when the caller forgets."""
         if self._guard is None:
             self._guard = ExitStack()

@@ -1,4 +1,4 @@
-"""Which servers to use."""
+"""Settings for the addresses of the servers, and for the local Neo4j."""
 
 import os
 from dataclasses import dataclass, field, replace
@@ -18,7 +18,7 @@ class ServerSettings:
     neo4j_url: str | None = field(default=None, repr=False)
     ray_address: str | None = None
     neo4j_heap_mb: int | None = None
-    """The most that it may take. By default, a quarter of the machine's memory."""
+    """The local Neo4j's largest heap. By default, a quarter of the machine's memory."""
 
     def __post_init__(self) -> None:
         if self.neo4j_heap_mb is not None and self.neo4j_heap_mb < 256:

@@ -43,9 +43,9 @@ def keeping_termination_handler() -> Iterator[None]:
 def uninterrupted() -> Iterator[None]:
     """Put Ctrl-C and termination off until the block ends."""
     received: list[int] = []
-    heeded = [number for number in (signal.SIGINT, *_ENDING) if signal.getsignal(number) != signal.SIG_IGN]
+    handled = [number for number in (signal.SIGINT, *_ENDING) if signal.getsignal(number) != signal.SIG_IGN]
     try:
-        with _handling(dict.fromkeys(heeded, lambda number, _: received.append(number))):
+        with _handling(dict.fromkeys(handled, lambda number, _: received.append(number))):
             yield
     finally:
         if received:

@@ -1,4 +1,4 @@
-"""A user's own Cypher."""
+"""Running a user's own Cypher."""
 
 from typing import Any
 

@@ -71,11 +71,13 @@ class GraphDatabase:
         return layout
 
     def stamp(self) -> str | None:
+        """Return the token of the last write-back. Postgres holds the same one if the two belong together."""
         ((stamp,),) = self.stream(_PROJECT + "RETURN p.stamp")
         return stamp
 
     @contextmanager
     def stamping(self, stamp: str) -> Iterator[Transaction]:
+        """Open a transaction that also sets the stamp."""
         with self.driver.session() as session, session.begin_transaction() as transaction:
             yield transaction
             transaction.run(_PROJECT + "SET p.stamp = $stamp", project=self.project, stamp=stamp)

@@ -10,7 +10,7 @@ from ..settings import GraphSettings, NodeSettings
 from .database import GraphDatabase
 
 SOURCE_NAME = "neo4j:"
-"""Stands where a file's path would."""
+"""The path under which these nodes are loaded, as if they were a file."""
 
 _QUERY = (
     "MATCH (n:$any($labels)) "
@@ -27,17 +27,20 @@ def read_user_nodes(
     predicates |= {key: alias for key in nodes.alias_properties for alias in settings.alias_predicates[:1]}
     predicates |= dict(zip([nodes.name_property], settings.name_predicates, strict=False))
     keys = [nodes.id_property or "", *predicates]
-    contents, ids, edges = Contents(), {}, []
+    contents = Contents()
+    ids = {}
+    edges = []
+    # One query is one transaction, within which an element id names one node.
     found = database.stream(_QUERY, labels=list(nodes.labels), keys=keys, types=list(nodes.relationships))
     for element, (key, *values), outgoing in step.track(found):
-        if nodes.id_property and not _fits(key):
+        if nodes.id_property and not _is_usable(key):
             step.count(f"nodes without a usable `{nodes.id_property}`")
             continue
         ids[element] = str(key) if nodes.id_property else element
         facts = contents.facts.setdefault(ids[element], set())
         for predicate, value in zip(predicates.values(), values, strict=True):
             for item in value if isinstance(value, list) else [value] * (value is not None):
-                if _fits(item):
+                if _is_usable(item):
                     facts.add((predicate, str(item)))
                 else:
                     step.count("values that are empty, too long or hold NUL")
@@ -54,5 +57,5 @@ def read_user_nodes(
     return contents
 
 
-def _fits(value: object) -> bool:
+def _is_usable(value: object) -> bool:
     return value is not None and 0 < len(text := str(value)) <= MAX_NAME_LENGTH and "\0" not in text

@@ -1,4 +1,4 @@
-"""Plain words for a server that fails in the middle of a command."""
+"""Error messages for a server that fails in the middle of a command."""
 
 import errno
 import sys

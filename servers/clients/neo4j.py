@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 _SCHEMES = {f"{scheme}{security}" for scheme in ("bolt", "neo4j") for security in ("", "+s", "+ssc")}
 # The first with relationship types as parameters.
-_OLDEST = (5, 26)
+_MIN_VERSION = (5, 26)
 _UPGRADE = "Exonym needs 5.26 or later: upgrade it, or remove the URL to use a local Neo4j."
 URL_REMEDY = "Check that it is running, and the Neo4j URL (or EXONYM_NEO4J_URL)."
 
@@ -77,7 +77,7 @@ def connect_neo4j(url: str, remedy: str = URL_REMEDY) -> "Driver":
 
 
 def require_version(version: str, address: str) -> None:
-    if tuple(map(int, re.findall(r"\d+", version))) < _OLDEST:
+    if tuple(map(int, re.findall(r"\d+", version))) < _MIN_VERSION:
         raise ExonymError(f"Neo4j at {address} is version {version}. {_UPGRADE}")
 
 

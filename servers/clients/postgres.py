@@ -8,7 +8,7 @@ from psycopg.conninfo import conninfo_to_dict
 
 from ...core.errors import ExonymError
 
-_OLDEST_PGVECTOR = (0, 8)
+_MIN_PGVECTOR = (0, 8)
 URL_REMEDY = "Check that it is running, and the Postgres URL (or EXONYM_POSTGRES_URL)."
 
 
@@ -66,7 +66,7 @@ def _check(connection: psycopg.Connection, server: str) -> None:
     ).fetchone()
     if row is None:
         raise ExonymError(f"{server} lacks the pgvector extension. Install version 0.8 or later there.")
-    if tuple(map(int, re.findall(r"\d+", row[0]))) < _OLDEST_PGVECTOR:
+    if tuple(map(int, re.findall(r"\d+", row[0]))) < _MIN_PGVECTOR:
         raise ExonymError(
             f"{server} has pgvector {row[0]}. Install 0.8 or later there, "
             "and run ALTER EXTENSION vector UPDATE."

@@ -62,7 +62,7 @@ class _Reporter(InstallerReporter):
 
 
 def _run(work: Coroutine[Any, Any, None]) -> None:
-    """`asyncio.run` refuses to work in a notebook, whose thread has a loop already."""
+    """Run a coroutine in another thread: `asyncio.run` fails in a notebook, whose thread has a loop."""
     loop = asyncio.new_event_loop()
     task = loop.create_task(work)
     with ThreadPoolExecutor(1) as pool:

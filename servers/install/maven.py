@@ -68,7 +68,7 @@ def fetch_jars(java: Java, coordinates: str, folder: Path, downloads: Path, step
 
 
 def _trust_store(bundle: Path) -> bytes:
-    """This JDK trusts only its own list of authorities, which fails behind a TLS proxy."""
+    """Convert PEM certificates to a Java trust store. The JDK's own authorities fail behind a TLS proxy."""
     try:
         # System bundles hold old roots that break today's rules for serial numbers.
         with warnings.catch_warnings(action="ignore"):

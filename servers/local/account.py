@@ -18,19 +18,20 @@ class Account:
     gid: int
 
     def command(self, *words: str | Path) -> list[str | Path]:
+        """Return a command line that runs `words` as this account."""
         if self.uid == os.geteuid():
             return list(words)
         script = Path(__file__).with_name("drop_root.py")
         return [sys.executable, "-I", "-S", script, str(self.uid), str(self.gid), *words]
 
-    def take(self, path: Path) -> None:
-        """Become the owner of `path` and all in it. The top goes last, so that half a job is redone."""
+    def chown(self, path: Path) -> None:
+        """Give this account `path` and all in it. `path` goes last, so an interrupted call is redone."""
         if self.uid == os.geteuid() or path.stat().st_uid == self.uid:
             return
         for each in (*path.rglob("*"), path):
             os.chown(each, self.uid, self.gid, follow_symlinks=False)
 
-    def require_passage(self, *folders: Path) -> None:
+    def require_access(self, *folders: Path) -> None:
         if self.uid == os.geteuid():
             return
         for folder in folders:
@@ -44,7 +45,7 @@ class Account:
 
 
 def account_for(*folders: Path) -> Account:
-    """This user. For root: the first other user who owns one of `folders`, or else `nobody`."""
+    """Return this user's account. For root, return the first other owner of `folders`, or else `nobody`."""
     if os.geteuid() != 0:
         return Account(os.geteuid(), os.getegid())
     # `initdb` needs its user to have a name, which the owner of a mounted folder often lacks.

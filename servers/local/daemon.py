@@ -18,11 +18,13 @@ from ...core.errors import ExonymError
 from ..flocks import is_locked
 from ..signals import uninterrupted
 
-_PATIENCE_SECONDS = 120
+_STOP_SECONDS = 120
 
 
 @dataclass(frozen=True)
 class Launch:
+    """How to start a server."""
+
     command: Sequence[str | Path]
     environment: dict[str, str]
     endpoint: str
@@ -30,7 +32,9 @@ class Launch:
 
 
 @dataclass(frozen=True)
-class Record:
+class ServerRecord:
+    """What `server.json` says of the server that was started last."""
+
     pid: int
     endpoint: str
     folder: str
@@ -39,7 +43,7 @@ class Record:
 
 
 class Daemon:
-    """The server inherits a lock on a file in `folder`: it runs for exactly as long as that is locked."""
+    """A server's process. It inherits a lock on a file in `folder`, so a held lock means that it is alive."""
 
     def __init__(self, name: str, folder: Path, stop_signal: signal.Signals) -> None:
         self.log = folder / "server.log"
@@ -52,13 +56,13 @@ class Daemon:
     def alive(self) -> bool:
         return is_locked(self._lock, shared_counts=False)
 
-    def last_record(self) -> Record | None:
+    def last_record(self) -> ServerRecord | None:
         try:
-            return Record(**json.loads(self._record.read_text()))
+            return ServerRecord(**json.loads(self._record.read_text()))
         except (FileNotFoundError, ValueError, TypeError):
             return None
 
-    def running(self) -> Record | None:
+    def running(self) -> ServerRecord | None:
         """The record of the server, if it runs where this process can reach it."""
         record = self.last_record()
         # A command line reads as empty for a moment while a launcher becomes the server.
@@ -71,7 +75,7 @@ class Daemon:
             time.sleep(0.02)
         return None
 
-    def start(self, launch: Launch) -> Record:
+    def start(self, launch: Launch) -> ServerRecord:
         with uninterrupted(), self._lock.open("ab") as lock, self.log.open("wb") as log:
             fcntl.flock(lock, fcntl.LOCK_EX)
             process = subprocess.Popen(
@@ -87,7 +91,7 @@ class Daemon:
             )
             threading.Thread(target=process.wait, daemon=True).start()
             try:
-                return self._write(Record(process.pid, launch.endpoint, str(self._folder)))
+                return self._write(ServerRecord(process.pid, launch.endpoint, str(self._folder)))
             except OSError:
                 process.kill()
                 raise
@@ -100,9 +104,9 @@ class Daemon:
         began = time.monotonic()
         # The signal is repeated because a server that is still starting can miss it.
         while record := self.running():
-            patient = time.monotonic() - began < _PATIENCE_SECONDS
+            overdue = time.monotonic() - began >= _STOP_SECONDS
             with suppress(psutil.NoSuchProcess):
-                psutil.Process(record.pid).send_signal(self._stop_signal if patient else signal.SIGKILL)
+                psutil.Process(record.pid).send_signal(signal.SIGKILL if overdue else self._stop_signal)
             self._wait_for_exit(1)
         # The children of a killed server take a moment to notice.
         if not self._wait_for_exit(5):
@@ -119,7 +123,7 @@ class Daemon:
             time.sleep(0.02)
         return True
 
-    def _write(self, record: Record) -> Record:
+    def _write(self, record: ServerRecord) -> ServerRecord:
         with replacing(self._record) as scratch:
             scratch.write_text(json.dumps(asdict(record)))
         return record

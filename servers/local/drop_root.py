@@ -21,7 +21,7 @@ def _prctl(*arguments: int) -> None:
     ctypes.CDLL(None).prctl(*map(ctypes.c_ulong, (*arguments, 0, 0, 0, 0)[:5]))
 
 
-def _keep_passage() -> None:
+def _keep_folder_access() -> None:
     """Best effort: where a sandbox refuses, the program can still use folders that are open to all."""
     libc = ctypes.CDLL(None)
     header = (ctypes.c_uint32 * 2)(_CAPABILITY_VERSION_3, 0)
@@ -44,7 +44,7 @@ def main() -> None:
         os.setgid(int(gid))
         os.setuid(int(uid))
         if sys.platform == "linux":
-            _keep_passage()
+            _keep_folder_access()
         os.execv(command[0], command)
     except OSError as error:
         sys.exit(error.strerror)

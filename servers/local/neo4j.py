@@ -51,7 +51,7 @@ class LocalNeo4j(LocalServer):
         super().__init__(folder, progress)
         self._heap_mb = heap_mb
         # Neo4j makes its store during the first start, and cannot always open half of one.
-        self._never_answered = folder / "never-answered"
+        self._first_start_marker = folder / "never-answered"
 
     def prepare(self) -> Launch:
         java = fetch_java(self.progress)
@@ -63,7 +63,7 @@ class LocalNeo4j(LocalServer):
         (conf / "neo4j.conf").write_text(_CONFIG.format(host=_HOST, endpoint=endpoint))
         environment = {**java.environment, "NEO4J_HOME": str(self.folder), "NEO4J_CONF": str(conf)}
         command = [java.program, "-cp", jars / "*", "-XX:-UsePerfData", *_OPENS]
-        if self._never_answered.exists() or not (self.folder / "data").exists():
+        if self._first_start_marker.exists() or not (self.folder / "data").exists():
             self._create(command, environment)
         # The pairs are written in one transaction, which needs room. Garbage alone must not fill that room.
         command += [f"-Xmx{self._heap_mb}m"] if self._heap_mb else ["-XX:MaxNewSize=400m"]
@@ -72,7 +72,7 @@ class LocalNeo4j(LocalServer):
         return Launch([*command, f"--home-dir={self.folder}", f"--config-dir={conf}"], environment, endpoint)
 
     def _create(self, java: list[str | Path], environment: dict[str, str]) -> None:
-        self._never_answered.touch()
+        self._first_start_marker.touch()
         shutil.rmtree(self.folder / "data", ignore_errors=True)
         # In a file, because every user can read a command line.
         arguments = self.folder / "arguments"
@@ -83,7 +83,7 @@ class LocalNeo4j(LocalServer):
             arguments.unlink()
 
     def _free_port(self) -> int:
-        """The last one if it is free, so that a user's other tools keep working."""
+        """Return a free port: the one used last if possible, so that a user's other tools keep working."""
         last = self.daemon.last_record()
         usual = [int(last.endpoint.rpartition(":")[2])] if last and last.folder == str(self.folder) else []
         for port in usual + [secrets.choice(_PORTS) for _ in range(100)]:
@@ -93,17 +93,17 @@ class LocalNeo4j(LocalServer):
                 return port
         raise OSError(f"no free port on {_HOST}")
 
-    def answers(self, endpoint: str) -> bool:
+    def is_ready(self, endpoint: str) -> bool:
         # The port opens only once the databases have started.
         with socket.socket() as probe:
             probe.settimeout(5)
             if probe.connect_ex((_HOST, int(endpoint.rpartition(":")[2]))):
                 return False
-        self._never_answered.unlink(missing_ok=True)
+        self._first_start_marker.unlink(missing_ok=True)
         return True
 
     def address(self, endpoint: str, password: str | None = None) -> str:
         return f"bolt://{self.user}:{password}@{endpoint}" if password else f"bolt://{endpoint}"
 
-    def tidy(self, endpoint: str) -> None:
-        """Neo4j keeps everything in its folder."""
+    def clean_up(self, endpoint: str) -> None:
+        """Do nothing: Neo4j keeps everything in its folder."""

@@ -40,15 +40,15 @@ class LocalPostgres(LocalServer):
         programs = conda_environment(f"postgres-{_MAJOR}", specs, "Postgres", self.progress) / "bin"
         data = self.folder / "data"
         account = account_for(data, self.folder.parent, self.folder.parent.parent)
-        account.require_passage(programs, self.folder)
+        account.require_access(programs, self.folder)
         if not data.exists():
             self._create(programs, account, data)
         # Copying a project can change the owner and the mode, and bring the original's pid file along.
-        account.take(data)
+        account.chown(data)
         data.chmod(0o700)
         (data / "postmaster.pid").unlink(missing_ok=True)
         sockets = short_folder()
-        account.take(sockets)
+        account.chown(sockets)
         command = account.command(programs / "postgres", "-D", data, "-k", sockets)
         return Launch(command, _ENVIRONMENT, str(sockets))
 
@@ -58,7 +58,7 @@ class LocalPostgres(LocalServer):
         scratch.mkdir(mode=0o700)
         try:
             write_secret(scratch / "password", self.new_password())
-            account.take(scratch)
+            account.chown(scratch)
             options = ["--encoding=UTF8", "--locale=C", "--auth=scram-sha-256", f"--username={self.user}"]
             options += [f"--set={name}={value}" for name, value in _SETTINGS.items()]
             command = account.command(programs / "initdb", *options, "--pwfile=password", "data")
@@ -67,7 +67,7 @@ class LocalPostgres(LocalServer):
         finally:
             shutil.rmtree(scratch, ignore_errors=True)
 
-    def answers(self, endpoint: str) -> bool:
+    def is_ready(self, endpoint: str) -> bool:
         return pq.PGconn.ping(f"{self.address(endpoint)}&connect_timeout=5".encode()) == pq.Ping.OK
 
     def address(self, endpoint: str, password: str | None = None) -> str:
@@ -75,7 +75,7 @@ class LocalPostgres(LocalServer):
         login = f"{self.user}:{password}" if password else self.user
         return f"postgresql://{login}@/postgres?host={endpoint}&port=5432"
 
-    def tidy(self, endpoint: str) -> None:
+    def clean_up(self, endpoint: str) -> None:
         with suppress(OSError):
             for leftover in Path(endpoint).glob(".s.PGSQL.*"):
                 leftover.unlink()

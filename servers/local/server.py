@@ -17,14 +17,18 @@ from ...core.errors import ExonymError
 from ...core.progress import Progress
 from ..flocks import is_locked, locked
 from ..signals import uninterrupted
-from .daemon import Daemon, Launch, Record
+from .daemon import Daemon, Launch, ServerRecord
 
 # Recovery after a crash replays the server's log, which is slow on a busy disk.
 _START_SECONDS = 600
 
 
 class LocalServer(ABC):
-    """Each user holds a shared lock. The last one to let go stops the server, unless it is kept."""
+    """A database server in a project's folder.
+
+    Each command that uses it holds a shared lock. The last to release it stops the server, unless
+    `exonym up` keeps it running.
+    """
 
     name: ClassVar[str]
     user: ClassVar[str]
@@ -44,16 +48,16 @@ class LocalServer(ABC):
         """Fetch the program and make the data folder, where that is still to do."""
 
     @abstractmethod
-    def answers(self, endpoint: str) -> bool: ...
+    def is_ready(self, endpoint: str) -> bool: ...
 
     @abstractmethod
     def address(self, endpoint: str, password: str | None = None) -> str: ...
 
     @abstractmethod
-    def tidy(self, endpoint: str) -> None:
+    def clean_up(self, endpoint: str) -> None:
         """Remove what a stopped server leaves outside the project."""
 
-    def acquire(self) -> Record:
+    def acquire(self) -> ServerRecord:
         """Start the server or join it, without waiting for it to answer."""
         with self._control():
             if self._hold is None:
@@ -69,10 +73,10 @@ class LocalServer(ABC):
     def url(self) -> str:
         """Acquire the server, wait until it answers, and give its URL with the password."""
         endpoint = self.acquire().endpoint
-        if not self.answers(endpoint):
+        if not self.is_ready(endpoint):
             with self.progress.step(f"Starting {self.name}"):
                 deadline = time.monotonic() + _START_SECONDS
-                while not self.answers(endpoint):
+                while not self.is_ready(endpoint):
                     if not self.daemon.alive() or time.monotonic() > deadline:
                         cause = _cause(self.daemon.log.read_text(errors="replace"))
                         raise ExonymError(f"{self.name} did not start: {cause}. See {self.daemon.log}.")
@@ -159,7 +163,7 @@ class LocalServer(ABC):
         with uninterrupted():
             self.daemon.stop()
             if record and ours:
-                self.tidy(record.endpoint)
+                self.clean_up(record.endpoint)
 
     @contextmanager
     def _control(self) -> Iterator[None]:
@@ -186,7 +190,7 @@ def write_secret(path: Path, text: str) -> None:
 
 
 def _cause(log: str) -> str:
-    """The deepest of Java's causes, or else the last error, or else the last line."""
+    """Return why a server failed: Java's deepest cause, or else the last error, or else the last line."""
     for pattern in (r"^Caused by: (.+)", r"(?:FATAL|PANIC|ERROR|error):? +(.+)", r"^(\S.*)"):
         if found := re.findall(pattern, log, re.MULTILINE):
             return found[-1].strip().rstrip(".")

@@ -21,7 +21,7 @@ def _call(function: Callable[[T], R], item: T) -> R:
 
 @cache
 def _task() -> Any:
-    """Every `ray.remote` is a new kind of task, which Ray stores and sends to each worker."""
+    """Return the one remote function of all maps. Ray would store each new one and send it to each worker."""
     import ray
 
     return ray.remote(num_cpus=1, max_retries=RETRIES)(_call)
@@ -41,9 +41,9 @@ def ray_map(function: Callable[[T], R], items: Iterable[T], /) -> Iterator[R]:
         for item in items:
             pending.append(_task().remote(stored, item))
             if len(pending) >= limit:
-                yield _oldest(pending)
+                yield _pop_result(pending)
         while pending:
-            yield _oldest(pending)
+            yield _pop_result(pending)
     finally:
         if attached() and pending:
             # Ray aborts this process if a task is cancelled while its result is being recorded.
@@ -53,7 +53,7 @@ def ray_map(function: Callable[[T], R], items: Iterable[T], /) -> Iterator[R]:
                 ray.cancel(reference, force=True)
 
 
-def _oldest(pending: deque[Any]) -> Any:
+def _pop_result(pending: deque[Any]) -> Any:
     import ray
     from ray import exceptions
 

@@ -25,7 +25,7 @@ def fetch_servers():
         neo4j = LocalNeo4j(Path(scratch, "neo4j"), Progress(), heap_mb=256)
         for server in (postgres, neo4j):
             server.folder.mkdir()
-            server.tidy(server.prepare().endpoint)
+            server.clean_up(server.prepare().endpoint)
 
 
 def raise_loopback():

@@ -36,7 +36,7 @@ class Warnings(Progress):
 @pytest.fixture(scope="module")
 def blank_postgres(tmp_path_factory):
     local = LocalPostgres(tmp_path_factory.mktemp("blank"), Progress())
-    local.tidy(local.prepare().endpoint)
+    local.clean_up(local.prepare().endpoint)
     return local.folder
 
 
