@@ -16,12 +16,14 @@ from exonym import read_graph
 from exonym.core.pairs import Seed
 from exonym.core.parallel import thread_map
 from exonym.core.progress import Step
-from exonym.induction.bootstrap import kernels
-from exonym.induction.bootstrap.candidates import gather, pair_keys
-from exonym.induction.bootstrap.known import Known
-from exonym.induction.bootstrap.pipeline import directions
-from exonym.induction.bootstrap.rounds import bootstrap
-from exonym.induction.bootstrap.views import profile_graphs
+from exonym.induction.bootstrap.arrays import Sides, pair_keys
+from exonym.induction.bootstrap.constraints import SeedConstraints
+from exonym.induction.bootstrap.evidence.bag_search import BagSearch
+from exonym.induction.bootstrap.evidence.interface import EvidenceInputs
+from exonym.induction.bootstrap.evidence.kinds import prepare_evidence
+from exonym.induction.bootstrap.rounds import cold_rounds
+from exonym.induction.interface import Supervision
+from exonym.induction.settings import InductionSettings
 
 SAMPLE = 5000
 
@@ -35,14 +37,17 @@ def main() -> None:
         [(source.index[s], target.index[t]) for s, t in sorted(read_links(folder / f"{name}.tsv"))]
         for name in ("seeds", "links")
     )
-    ways = directions(profile_graphs(graphs, True, map))
-    last = bootstrap(ways, Known.of([Seed(s, t, 1, "file") for s, t in seeds], ()), Step(""), thread_map)
+    supervision = Supervision([Seed(s, t, 1, "file") for s, t in seeds])
+    inputs = EvidenceInputs(Sides(*graphs), supervision, InductionSettings(), thread_map)
+    evidence = prepare_evidence(inputs)
+    last = cold_rounds(evidence, SeedConstraints.of(supervision), inputs.degrees, Step(""))
+    (search,) = (kind for kind in evidence if isinstance(kind, BagSearch))
     sample = np.array(random.Random(0).sample(links, SAMPLE))
-    asking = [np.isin(np.arange(len(graph)), ends) for graph, ends in zip(graphs, sample.T, strict=True)]
-    for title, budget in {"Limited": kernels.BUDGET, "Exhaustive": 2**28}.items():
-        kernels.BUDGET = budget
-        found = gather(ways, last.heard, np.empty(0, np.int64), thread_map, asking)
-        proposed = found.keys[found.proposed[0] | found.proposed[1]]
+    sampled = [np.isin(np.arange(len(graph)), ends) for graph, ends in zip(graphs, sample.T, strict=True)]
+    for title, budget in {"Limited": search.budget, "Exhaustive": 2**28}.items():
+        search.budget = budget
+        found = search.propose(last.messages, Sides(*sampled))
+        proposed = np.concatenate([found.by_source, found.by_target])
         print(f"{title}: {np.isin(pair_keys(*sample.T), proposed).mean():.2%} of the links are proposed")
 
 

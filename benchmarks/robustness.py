@@ -16,12 +16,15 @@ from exonym.core.pairs import Seed
 from exonym.core.progress import Step
 from exonym.evaluation.pairs import score_links
 from exonym.induction.bootstrap.acceptance import rank
-from exonym.induction.bootstrap.beliefs import match
-from exonym.induction.bootstrap.known import Known
-from exonym.induction.bootstrap.pipeline import conclude, directions
-from exonym.induction.bootstrap.rounds import Round, bootstrap
-from exonym.induction.bootstrap.views import profile_graphs
+from exonym.induction.bootstrap.arrays import Sides
+from exonym.induction.bootstrap.constraints import SeedConstraints
+from exonym.induction.bootstrap.evidence.interface import EvidenceInputs
+from exonym.induction.bootstrap.evidence.kinds import prepare_evidence
+from exonym.induction.bootstrap.marginals import match
+from exonym.induction.bootstrap.pipeline import conclude
+from exonym.induction.bootstrap.rounds import Round, cold_rounds
 from exonym.induction.interface import Supervision
+from exonym.induction.settings import InductionSettings
 
 ASKED = (0.8, 0.9, 0.97)
 CASES = {
@@ -38,21 +41,23 @@ CASES = {
 
 def restricted_hits(graphs: Sequence[Graph], last: Round, test: Collection[Link]) -> float:
     sources, targets = np.array([(graphs[0].index[s], graphs[1].index[t]) for s, t in test]).T
-    beliefs = last.beliefs
-    allowed = np.isin(beliefs.source, sources) & np.isin(beliefs.target, targets)
+    marginals = last.marginals
+    allowed = np.isin(marginals.source, sources) & np.isin(marginals.target, targets)
     # Raising all the odds takes away the option of having no match.
-    again = match(beliefs.shape, beliefs.source[allowed], beliefs.target[allowed], last.log_odds[allowed] + 8)
+    again = match(
+        marginals.shape, marginals.source[allowed], marginals.target[allowed], last.log_odds[allowed] + 8
+    )
     return float(np.mean(again.partners()[0][sources] == targets))
 
 
 def measure(graphs: Sequence[Graph], gold: set[Link], given: Sequence[Link], names: bool) -> list[str]:
     supervision = Supervision([Seed(graphs[0].index[s], graphs[1].index[t], 1.0, "file") for s, t in given])
-    ways = directions(profile_graphs(graphs, names, map))
-    last = bootstrap(ways, Known.of(supervision.seeds, ()), Step(""), map)
+    inputs = EvidenceInputs(Sides(*graphs), supervision, InductionSettings(use_names=names), map)
+    last = cold_rounds(prepare_evidence(inputs), SeedConstraints.of(supervision), inputs.degrees, Step(""))
     findable = {(s, t) for s, t in gold if s in graphs[0].index and t in graphs[1].index} - set(given)
     cells = []
     for precision in ASKED:
-        outcome = conclude(graphs, supervision, ways, last, rank(last.beliefs, last.log_odds), precision)
+        outcome = conclude(inputs, last, rank(last.marginals, last.log_odds), precision)
         pairs = {(pair.source_id, pair.target_id) for pair in outcome.pairs if pair.accepted}
         ranking = {
             entity.id: [graphs[1].entities[t].id for t in ranked if t >= 0]

@@ -6,41 +6,48 @@ such an entity has no counterpart, these decoys say how many of the pairs with l
 A scorer that tells them from the pairs believed true so learns real odds, not just a ranking.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 from numpy.typing import NDArray
 
-from .beliefs import Beliefs
-
-_SMOOTHING = 5
+from .arrays import Ints, Mask, Sides
+from .marginals import Marginals
+from .parameters import PARAMETERS
 
 
 def training_weights(
-    beliefs: Beliefs, proposed: Sequence[NDArray[np.bool_]], degrees: Sequence[NDArray], most_odds: float
+    marginals: Marginals, proposed: Sides[Mask], degrees: Sides[Ints], max_odds: float
 ) -> tuple[NDArray, NDArray]:
     """Return how much each pair counts as true, and as false.
 
     `proposed` says which pairs their source, and their target, put forward. A side's decoys are compared
-    only with the true pairs of its own lists, which are cut off in the same way.
+    only with the true pairs of its own lists, which are cut off in the same way. `max_odds` caps the odds
+    that an entity has no counterpart.
     """
-    ends, p = (beliefs.source, beliefs.target), beliefs.probability
-    # Only a sure pair takes its entities off the market. If doubtful ones did, each error would remove
+    by_source = _of_sources(marginals, proposed.source, degrees.source, max_odds)
+    by_target = _of_sources(marginals.transposed(), proposed.target, degrees.target, max_odds)
+    true, false = np.mean([by_source, by_target], axis=0)
+    return true, false
+
+
+def _of_sources(
+    marginals: Marginals, proposed: Mask, degrees: Ints, max_odds: float
+) -> tuple[NDArray, NDArray]:
+    """Return the weights as true and as false of the pairs that the sources proposed."""
+    # Only a sure pair makes its entities count as matched. If doubtful ones did, each error would remove
     # the decoys that expose the next, and the estimate would drift upwards with every refit.
-    sure = beliefs.sharpened()
-    taken = sure.taken()
-    elsewhere = [np.clip(taken[side][ends[side]] - sure.probability, 0, 1) for side in (0, 1)]
-    right, wrong = np.zeros(len(p)), np.zeros(len(p))
-    for side in (0, 1):
-        odds = np.minimum(_odds_of_no_counterpart(taken[side], degrees[side]), most_odds)[ends[side]]
-        right += proposed[side] * p / 2
-        wrong += proposed[side] * odds * elsewhere[side] * (1 - elsewhere[1 - side]) / 2
-    return right, wrong
+    sure = marginals.sharpened()
+    matched = sure.matched()
+    source_elsewhere = np.clip(matched.source[sure.source] - sure.probability, 0, 1)
+    target_elsewhere = np.clip(matched.target[sure.target] - sure.probability, 0, 1)
+    odds = np.minimum(_odds_of_no_counterpart(matched.source, degrees), max_odds)[sure.source]
+    return proposed * marginals.probability, proposed * odds * source_elsewhere * (1 - target_elsewhere)
 
 
-def _odds_of_no_counterpart(taken: NDArray, degrees: NDArray) -> NDArray:
-    """Estimate them by degree: a hub nearly always has a counterpart, and a leaf often has none."""
-    band = (2 * np.log2(np.minimum(degrees, 63) + 1)).astype(int)
-    paired = np.bincount(band, taken) + _SMOOTHING * taken.mean() + 0.5
-    single = np.bincount(band, 1 - taken) + _SMOOTHING * (1 - taken.mean()) + 0.5
+def _odds_of_no_counterpart(matched: NDArray, degrees: Ints) -> NDArray:
+    """Estimate the odds for each entity by its degree: a hub nearly always has a counterpart."""
+    doublings = np.log2(np.minimum(degrees, PARAMETERS.max_banded_degree) + 1)
+    band = (PARAMETERS.degree_bands_per_doubling * doublings).astype(int)
+    smoothing = PARAMETERS.band_smoothing
+    paired = np.bincount(band, matched) + smoothing * matched.mean() + PARAMETERS.band_pseudocount
+    single = np.bincount(band, 1 - matched) + smoothing * (1 - matched.mean()) + PARAMETERS.band_pseudocount
     return (single / paired)[band]

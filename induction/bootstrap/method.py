@@ -11,7 +11,9 @@ if TYPE_CHECKING:
     from ...core.progress import Step
     from ..outcome import Outcome
     from ..settings import InductionSettings
-    from .warm_start import RemappedStart, WarmStart
+    from .first_format import FirstWarmStart
+    from .remapping import RemappedStart
+    from .warm_start import WarmStart
 
 
 class Bootstrap(Method):
@@ -35,11 +37,18 @@ class Bootstrap(Method):
         return induce_bootstrap(inputs.graphs, inputs.supervision, settings, step, map, start)
 
     def warm_start_types(self) -> tuple[type, ...]:
-        from .warm_start import WARM_START_TYPES
+        from .bags.views import View, ViewSet
+        from .constraints import SeedConstraints
+        from .first_format import FirstWarmStart
+        from .marginals import Marginals
+        from .warm_start import EntityDigest, WarmStart
 
-        return WARM_START_TYPES
+        return (WarmStart, FirstWarmStart, EntityDigest, SeedConstraints, Marginals, ViewSet, View)
 
-    def remap(self, warm_start: WarmStart, inputs: InductionInputs) -> RemappedStart | None:
-        from .warm_start import remap
+    def remap(self, warm_start: WarmStart | FirstWarmStart, inputs: InductionInputs) -> RemappedStart | None:
+        from .first_format import FirstWarmStart
+        from .remapping import remap
 
-        return remap(warm_start, inputs.graphs, inputs.supervision)
+        stored = warm_start.upgraded() if isinstance(warm_start, FirstWarmStart) else warm_start
+        # Another version may compute other values for features of the same names.
+        return remap(stored, inputs.graphs, inputs.supervision) if stored.version == self.version else None

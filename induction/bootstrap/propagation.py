@@ -1,68 +1,63 @@
-"""One space for both graphs, after LightEA (Mao et al., EMNLP 2022).
+"""One vector space for both graphs, after LightEA (Mao et al., EMNLP 2022).
 
-Each pair gets a random vector, shared by its two entities, and the vectors spread along the edges. Two
-hops reach what the graphs express differently: by an edge in one, and by a path in the other.
+Each pair gets a random vector, shared by its two entities, and the vectors spread along the edges.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
-from .bags import Floats, Ints
-from .beliefs import Beliefs
-
-_DIMENSION = 256
+from ...core.graphs import Graph
+from .arrays import Floats, Sides
+from .marginals import Marginals
+from .parameters import PARAMETERS
 
 
 @dataclass(frozen=True)
 class Spread:
-    """Each is (entities, dimension), of unit length or zero."""
+    """What reaches each entity. Each is (entities, dimension), of unit length or zero."""
 
     one_hop: Floats
     two_hops: Floats
 
 
-def anchors(beliefs: Beliefs, side: int) -> Floats:
-    """Return (entities, dimension): the vector of each entity's pair, scaled by its probability."""
-    labels = (
-        np.random.default_rng(0).integers(-1, 2, (beliefs.shape[0], _DIMENSION), np.int8).astype(np.float32)
-    )
-    matrix = beliefs.matrix(beliefs.probability)
-    return matrix.T @ labels if side else labels * matrix.sum(axis=1)[:, None]
+def adjacency_of(graph: Graph) -> sparse.csr_array:
+    """Return (entities, entities), with 1 where an edge joins two different entities in either direction."""
+    heads, _, tails = graph.triples[graph.triples[:, 0] != graph.triples[:, 2]].T
+    edges = sparse.csr_array((np.ones(len(heads), np.float32), (heads, tails)), (len(graph), len(graph)))
+    return sparse.csr_array((edges + edges.T) > 0, dtype=np.float32)
+
+
+def anchors(marginals: Marginals) -> Sides[Floats]:
+    """Return (entities, dimension) for each graph: the vector of each one's pair, times its probability."""
+    shape = (marginals.shape[0], PARAMETERS.path_dimension)
+    labels = np.random.default_rng(0).integers(-1, 2, shape, np.int8).astype(np.float32)
+    matrix = marginals.matrix(marginals.probability)
+    return Sides(labels * matrix.sum(axis=1)[:, None], matrix.T @ labels)
 
 
 def spread(adjacency: sparse.csr_array, vectors: Floats) -> Spread:
-    """Hubs are damped, and an entity's own vector, which comes back after two hops, is taken out."""
+    """Pass vectors along the edges. Hubs are damped, and an entity's own vector does not come back to it."""
     degrees = np.maximum(adjacency.sum(axis=1), 1).astype(np.float32)
-    vectors, relay = vectors * (degrees**-0.25)[:, None], degrees**-0.75
+    vectors = vectors * (degrees**-PARAMETERS.origin_damping)[:, None]
+    relay = degrees**-PARAMETERS.relay_damping
     one_hop = adjacency @ vectors
     two_hops = adjacency @ (one_hop * relay[:, None]) - vectors * (adjacency @ relay)[:, None]
-    return Spread(unit(one_hop), unit(two_hops))
+    return Spread(_unit(one_hop), _unit(two_hops))
 
 
-def unit(vectors: Floats) -> Floats:
+def shared_space(adjacency: Sides[sparse.csr_array], marginals: Marginals) -> Sides[Floats]:
+    """Return a unit vector for each entity of each graph, made of its own pair and those within two hops."""
+
+    def vectors(edges: sparse.csr_array, own: Floats) -> Floats:
+        near = spread(edges, own)
+        return _unit(_unit(own) + near.one_hop + near.two_hops)
+
+    return Sides(*map(vectors, adjacency, anchors(marginals)))
+
+
+def _unit(vectors: Floats) -> Floats:
     lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
-    return vectors * np.where(lengths > 1e-3, 1 / np.maximum(lengths, 1e-3), 0)[:, None]
-
-
-def path_features(source: Spread, target: Spread, s: Ints, t: Ints) -> Floats:
-    """Return (pairs, 3): the cosines that involve two hops."""
-    sides = (
-        (source.two_hops, target.two_hops),
-        (source.one_hop, target.two_hops),
-        (source.two_hops, target.one_hop),
-    )
-    return 2 * np.column_stack([_row_products(a, b, s, t) for a, b in sides])
-
-
-@njit(cache=True, nogil=True, fastmath=True)
-def _row_products(a: Floats, b: Floats, rows_of_a: Ints, rows_of_b: Ints) -> Floats:
-    products = np.empty(len(rows_of_a), np.float32)
-    for k in range(len(products)):
-        total, i, j = np.float32(0), rows_of_a[k], rows_of_b[k]
-        for column in range(a.shape[1]):
-            total += a[i, column] * b[j, column]
-        products[k] = total
-    return products
+    shortest = PARAMETERS.min_vector_length
+    return vectors * np.where(lengths > shortest, 1 / np.maximum(lengths, shortest), 0)[:, None]

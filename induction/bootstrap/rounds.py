@@ -1,29 +1,21 @@
-"""The bootstrap itself: propose, measure, weigh and match, until the pairs stop growing."""
+"""The bootstrap itself: propose, measure, score and match, until the pairs settle."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
 
-from ...core.parallel import Map
 from ...core.progress import Step
-from .bags import Floats
-from .beliefs import FAINT, Beliefs
-from .candidates import Candidates, gather, pair_ends
-from .dictionaries import Direction
-from .judge import Judge
-from .known import Known
-from .scorer import Scorer
-from .warm_start import RemappedStart
-
-_MOST_ROUNDS = 20
-_REFITS = 2
-_SETTLED = 0.03  # The change in the expected number of pairs, as a share of it, that counts as none.
-# While the pairs grow faster than this a round, most single entities are just not reached yet. The odds
-# that an entity has no counterpart cannot be read off them, and are held down.
-_SURGE, _SURGING_ODDS = 0.15, 0.5
-_SURE = 0.9
-_STILL = 0.001  # Of the sure pairs: when no more than these come or go, a warm start has settled.
+from .arrays import Floats, Ints, Mask, Sides, pair_ends
+from .candidates import Candidates, gather_candidates
+from .constraints import SeedConstraints
+from .evidence.interface import Evidence
+from .marginals import Marginals
+from .network import Network
+from .parameters import PARAMETERS
+from .remapping import RemappedStart
+from .scorer import PairScorer, feature_names
 
 
 @dataclass(frozen=True)
@@ -31,52 +23,98 @@ class Round:
     number: int
     candidates: Candidates
     log_odds: Floats
-    beliefs: Beliefs
+    marginals: Marginals
     """Both have an entry for each candidate."""
-    heard: Beliefs
-    """The pairs that matter, as a further round would take them."""
-    scorer: Scorer
+    messages: Marginals
+    """The pairs that a further round would start from, with their cavity probabilities."""
+    network: Network
 
 
-def bootstrap(ways: Sequence[Direction], known: Known, step: Step, map: Map) -> Round:
-    """Return the last round."""
-    degrees = [np.diff(way.held["neighbours"][0].indptr) for way in ways]
-    shape = len(degrees[0]), len(degrees[1])
-    beliefs = Beliefs(shape, *pair_ends(known.seeds), known.probability, known.probability)
-    scorer, most_odds, number, expected, sure = Scorer(), _SURGING_ODDS, 0, 0.0, 0
-    while True:
-        number, before, sure_before = number + 1, expected, sure
-        judge = Judge(gather(ways, beliefs, known.seeds, map), known, shape, scorer)
-        beliefs = judge.carry_over(beliefs) if number > 1 else judge.believe()
-        for _ in range(_REFITS):
-            beliefs = judge.refit(beliefs, degrees, most_odds)
-        expected, sure = float(beliefs.probability.sum()), int(np.sum(beliefs.probability > _SURE))
-        step.note = f"round {number}: about {expected:,.0f} pairs"
-        # From few seeds, sure pairs take the place of vague ones for a while before the total moves.
-        settled = abs(expected - before) <= _SETTLED * before and sure <= sure_before * (1 + _SURGE)
-        if (most_odds == np.inf and settled) or number == _MOST_ROUNDS:
-            heard = judge.without_echo(beliefs, FAINT)
-            return Round(number, judge.candidates, judge.log_odds, beliefs, heard, scorer)
-        if most_odds < np.inf and expected <= before * (1 + _SURGE):
-            most_odds, expected = np.inf, 0  # The counts before and after this are not comparable.
-        beliefs = judge.without_echo(beliefs)
-        del judge  # Its features are the largest arrays, and the next round's would stand beside them.
-
-
-def bootstrap_from(
-    start: RemappedStart, ways: Sequence[Direction], known: Known, step: Step, map: Map
+def cold_rounds(
+    evidence: Sequence[Evidence], constraints: SeedConstraints, degrees: Sides[Ints], step: Step
 ) -> Round:
-    """Go on from an earlier induction, with its scorer. Only changed and unsure entities search again."""
-    scorer, heard, number = Scorer(start.memory.weights), start.beliefs, 0
+    """Start from the seeds, train the network on the way, and return the last round."""
+    shape = (len(degrees.source), len(degrees.target))
+    messages = Marginals(
+        shape, *pair_ends(constraints.seeds), constraints.probability, constraints.probability
+    )
+    network = None
+    surging = True
+    expected_before = 0.0
+    sure_before = 0
+    number = 0
     while True:
-        number, before = number + 1, [taken > _SURE for taken in heard.sharpened().taken()]
-        asking = [changed | ~sure for changed, sure in zip(start.changed, before, strict=True)]
-        judge = Judge(gather(ways, heard, known.seeds, map, asking), known, heard.shape, scorer)
-        beliefs = judge.believe()
-        heard = judge.without_echo(beliefs, FAINT)
-        step.note = f"round {number}: about {beliefs.probability.sum():,.0f} pairs"
-        # A new entity may hang on other new ones, which must be paired first.
-        sure = [taken > _SURE for taken in beliefs.sharpened().taken()]
-        moved = max(np.sum((sure[side] != before[side]) & start.changed[side]) for side in (0, 1))
-        if moved <= _STILL * sure[0].sum() or number == _MOST_ROUNDS:
-            return Round(number, judge.candidates, judge.log_odds, beliefs, heard, scorer)
+        number += 1
+        candidates = gather_candidates(evidence, messages, constraints.seeds)
+        network = network or Network(feature_names(candidates))
+        scorer = PairScorer(candidates, constraints, network)
+        marginals = scorer.carry_over(messages) if number > 1 else scorer.marginals()
+        for _ in range(PARAMETERS.refits):
+            marginals = scorer.refit(marginals, degrees, PARAMETERS.surge_odds if surging else np.inf)
+
+        expected = float(marginals.probability.sum())
+        sure = int(np.sum(marginals.probability > PARAMETERS.sure))
+        step.note = f"round {number}: about {expected:,.0f} pairs"
+        steady = abs(expected - expected_before) <= PARAMETERS.settled_change * expected_before
+        # From few seeds, sure pairs take the place of vague ones for a while before the total moves.
+        settled = steady and sure <= sure_before * (1 + PARAMETERS.surge_growth)
+        if (settled and not surging) or number == PARAMETERS.max_rounds:
+            messages = scorer.leave_one_out(marginals, PARAMETERS.faint)
+            return Round(number, candidates, scorer.log_odds, marginals, messages, network)
+        if surging and expected <= expected_before * (1 + PARAMETERS.surge_growth):
+            surging = False
+            expected = 0  # The counts with and without the cap on the odds are not comparable.
+        expected_before = expected
+        sure_before = sure
+        messages = scorer.leave_one_out(marginals, PARAMETERS.likely)
+        del scorer, candidates  # The features are the largest arrays. Two rounds' should not be held at once.
+
+
+def warm_rounds(
+    start: RemappedStart, evidence: Sequence[Evidence], constraints: SeedConstraints, step: Step
+) -> Round | None:
+    """Go on from an earlier induction with its network, or return None if that knows other features.
+
+    Only the entities that have changed, been reopened or have no sure partner search again. An entity is
+    reopened by a change to its seeds or reviews, or by losing a sure partner in one of these rounds.
+    Masks here have an entry for each source entity, followed by one for each target entity.
+    """
+    network = Network(start.stored.feature_names, start.stored.weights)
+    messages = start.messages
+    sources = messages.shape[0]
+    changed = np.concatenate(start.changed)
+    reopened = np.concatenate(start.reopened)
+    was_sure = _has_sure_partner(messages)
+    waiting = reopened & ~was_sure
+    freed_before = np.zeros_like(reopened)
+    for number in count(1):
+        searching = changed | reopened | ~was_sure
+        query_mask = Sides(searching[:sources], searching[sources:])
+        candidates = gather_candidates(evidence, messages, constraints.seeds, query_mask)
+        if feature_names(candidates) != network.feature_names:
+            break
+        scorer = PairScorer(candidates, constraints, network)
+        marginals = scorer.marginals()
+        messages = scorer.leave_one_out(marginals, PARAMETERS.faint)
+        step.note = f"round {number}: about {marginals.probability.sum():,.0f} pairs"
+
+        # One entity's pair may be the evidence for another's, so each new pair can call for one more round.
+        is_sure = _has_sure_partner(marginals)
+        moved = (is_sure != was_sure) & changed
+        tolerated = PARAMETERS.warm_settled_share * is_sure[:sources].sum()
+        settled = max(moved[:sources].sum(), moved[sources:].sum()) <= tolerated
+        # A review concerns few entities, so no share of these is tolerated. Each counts once, so this ends.
+        freed = was_sure & ~freed_before & (np.concatenate(marginals.matched()) < PARAMETERS.probable)
+        paired_again = waiting & is_sure
+        if (settled and not freed.any() and not paired_again.any()) or number == PARAMETERS.max_rounds:
+            return Round(number, candidates, scorer.log_odds, marginals, messages, network)
+        reopened |= freed
+        freed_before |= freed
+        waiting = (waiting | freed) & ~is_sure
+        was_sure = _has_sure_partner(messages)
+        del scorer, candidates
+    return None
+
+
+def _has_sure_partner(marginals: Marginals) -> Mask:
+    return np.concatenate(marginals.sharpened().matched()) > PARAMETERS.sure

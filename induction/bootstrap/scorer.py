@@ -1,52 +1,91 @@
-"""A small network that learns, during induction, how to weigh the evidence."""
+"""From the features of one round's candidates to their log odds and marginals."""
 
-from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.special import expit
+from scipy.special import expit, logit
 
-from .bags import Floats
+from .arrays import Ints, Sides
+from .candidates import Candidates
+from .constraints import SeedConstraints
+from .decoys import training_weights
+from .marginals import Marginals, match
+from .network import Network
+from .parameters import PARAMETERS
 
-_HIDDEN = 32
-_STEPS, _BATCH = 150, 512
-_RATE = 0.01
-_TRUST = 3.0  # How strongly the network is held at zero, in pairs' worth of evidence.
+
+def feature_names(candidates: Candidates) -> tuple[str, ...]:
+    """Return the names of the network's inputs: the candidates' features, and a constant."""
+    return (*candidates.feature_names, "bias")
 
 
-class Scorer:
-    """Adds a correction to fixed prior log odds, so that little evidence changes little."""
+class PairScorer:
+    """A pair's log odds are a fixed prior plus the network's correction, clamped by the seeds."""
 
-    def __init__(self, weights: Sequence[Floats] = ()) -> None:
-        self._random = np.random.default_rng(0)
-        self.weights = list(weights)
+    def __init__(self, candidates: Candidates, constraints: SeedConstraints, network: Network) -> None:
+        if network.feature_names != feature_names(candidates):
+            raise ValueError("The network was trained on other features than these candidates have.")
+        self.candidates = candidates
+        self._constraints = constraints
+        self._network = network
+        self._given = constraints.given_rows(candidates.keys)
 
-    def correction(self, features: Floats) -> Floats:
-        if not self.weights:
-            width = features.shape[1]
-            hidden = self._random.normal(0, width**-0.5, (width, _HIDDEN))
-            self.weights = [w.astype(np.float32) for w in (hidden, np.zeros(_HIDDEN), np.zeros(width))]
-        hidden, output, linear = self.weights
-        return np.maximum(features @ hidden, 0) @ output + features @ linear
+        columns = [column for group in candidates.features for column in group.columns.values()]
+        columns.append(np.full(len(candidates.keys), 1 + PARAMETERS.feature_centre, np.float32))
+        self._features = np.ascontiguousarray(np.array(columns, np.float32).T)
+        self._features -= PARAMETERS.feature_centre
 
-    def fit(self, features: Floats, prior: Floats, right: NDArray, wrong: NDArray) -> None:
-        """Minimise the log loss, where each pair counts `right` times as true and `wrong` times as false."""
-        guess = expit(prior + self.correction(features))
-        # Pairs that are already scored well teach little, so they are drawn less often and weigh more.
-        chance = right * (1.05 - guess) + wrong * (guess + 0.002) + 1e-12
-        drawn = self._random.choice(len(chance), (_STEPS, _BATCH), p=chance / chance.sum())
-        scale = chance.sum() / chance / _BATCH
-        right, both = (right * scale).astype(np.float32), ((right + wrong) * scale).astype(np.float32)
-        means, squares = ([np.zeros_like(w) for w in self.weights] for _ in range(2))
-        for step, rows in enumerate(drawn, start=1):
-            hidden, output, linear = self.weights
-            x = features[rows]
-            active = np.maximum(x @ hidden, 0)
-            error = both[rows] * expit(prior[rows] + active @ output + x @ linear) - right[rows]
-            gradients = x.T @ (error[:, None] * (active > 0)) * output, error @ active, error @ x
-            rate = _RATE * min(step / 10, 1) * (1 - step / (_STEPS + 1))
-            for weights, gradient, mean, square in zip(self.weights, gradients, means, squares, strict=True):
-                gradient += _TRUST * weights
-                mean += 0.1 * (gradient - mean)
-                square += max(0.02, 1 / step) * (gradient * gradient - square)
-                weights -= rate * mean / (np.sqrt(square) + 1e-8)
+        self._prior = np.zeros(len(candidates.keys), np.float32)
+        for group in candidates.features:
+            self._prior += group.prior
+        # The more entities there are, the more evidence it takes to single one out.
+        size_penalty = PARAMETERS.prior_size_penalty * np.log(min(candidates.shape))
+        self._prior -= np.float32(PARAMETERS.prior_offset + size_penalty)
+        self.log_odds = self._prior
+        """(candidates,) as of the last call of `marginals`."""
+
+    def carry_over(self, earlier: Marginals) -> Marginals:
+        """Give the candidates their probabilities of the last round, and new ones 0."""
+        candidates = self.candidates
+        probability = np.zeros(len(candidates.keys), np.float32)
+        probability[np.searchsorted(candidates.keys, earlier.keys())] = earlier.probability
+        return Marginals(candidates.shape, candidates.source, candidates.target, probability, probability)
+
+    def refit(self, marginals: Marginals, degrees: Sides[Ints], max_odds: float) -> Marginals:
+        """Train the network on these marginals and their decoys, and return the marginals that follow."""
+        true, false = training_weights(marginals, self.candidates.proposed, degrees, max_odds)
+        if max_odds == np.inf:
+            # Given seeds show what true pairs look like, but they must not raise the rate of finding one.
+            true *= 1 - marginals.probability[self._given].sum() / (marginals.probability.sum() + 1)
+        self._network.fit(self._features, self._prior, true, false)
+        return self.marginals()
+
+    def marginals(self) -> Marginals:
+        """Score the candidates with the network as it is, and match them."""
+        candidates = self.candidates
+        self.log_odds = self._prior + self._network.correction(self._features)
+        self._constraints.clamp(candidates.keys, self.log_odds)
+        return match(candidates.shape, candidates.source, candidates.target, self.log_odds)
+
+    def leave_one_out(self, marginals: Marginals, min_probability: float) -> Marginals:
+        """Keep the pairs above `min_probability`, and give each its cavity probability.
+
+        That is its probability without its strongest matched neighbour, and is what counts as evidence for
+        that neighbour. Otherwise two false pairs could confirm each other. A given seed loses nothing.
+        """
+        rows = np.flatnonzero(marginals.probability > min_probability)
+        features = self._features[rows]
+        prior = self._prior[rows]
+        with_all = prior + self._network.correction(features)
+        for group in self.candidates.features:
+            for name, column in group.cavity_columns.items():
+                features[:, self._network.feature_names.index(name)] = (
+                    column[rows] - PARAMETERS.feature_centre
+                )
+            if group.cavity_prior is not None:
+                prior += group.cavity_prior[rows] - group.prior[rows]
+        loss = np.maximum(with_all - (prior + self._network.correction(features)), 0)
+        loss[np.isin(rows, self._given)] = 0
+        kept = marginals.select(rows)
+        cavity = expit(logit(np.minimum(kept.probability, 1 - PARAMETERS.epsilon)) - loss)
+        return replace(kept, cavity=cavity.astype(np.float32))

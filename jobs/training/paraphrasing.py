@@ -11,7 +11,7 @@ from ...corpus.convention import Convention
 from ...corpus.folding import fold
 from ...corpus.parallel import read_pairs
 from ...corpus.tokens import Tokeniser
-from ...induction.bootstrap.acceptance import alias_clusters
+from ...induction.bootstrap.aliases import alias_clusters
 from ...servers.ray.session import cpus
 from ...smt.bitext import folded, link_words, read_bitext
 from ...smt.extraction import Extractor

@@ -1,0 +1,40 @@
+"""The types of array in use, and pairs of entities as single numbers."""
+
+from typing import Generic, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+T = TypeVar("T")
+
+Ints = NDArray[np.integer]
+Floats = NDArray[np.floating]
+Mask = NDArray[np.bool_]
+Keys = NDArray[np.int64]
+"""Pairs, each as one number. They sort by source and then by target."""
+
+
+class Sides(NamedTuple, Generic[T]):
+    """One value for each graph."""
+
+    source: T
+    target: T
+
+
+class Ends(NamedTuple):
+    """The entities of some pairs."""
+
+    source: Ints
+    target: Ints
+
+
+def pair_keys(source: NDArray, target: NDArray) -> Keys:
+    return source.astype(np.int64) << 32 | target
+
+
+def pair_ends(keys: Keys) -> Ends:
+    return Ends((keys >> 32).astype(np.int32), (keys & 0xFFFFFFFF).astype(np.int32))
+
+
+def no_pairs() -> Keys:
+    return np.empty(0, np.int64)

@@ -1,0 +1,25 @@
+"""Evidence from the corpus: it translates one entity's name by the other's."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..arrays import Keys
+from ..constraints import SeedConstraints
+from ..marginals import Marginals
+from ..parameters import PARAMETERS
+from .interface import Evidence, Features
+
+
+class CorpusSeeds(Evidence):
+    """It proposes nothing, because every seed is a candidate anyway."""
+
+    name = "corpus"
+
+    def measure(self, keys: Keys, marginals: Marginals, learned: None) -> Sequence[Features]:
+        constraints = SeedConstraints.of(self.inputs.supervision)
+        mined = constraints.mined
+        attested = np.zeros(len(keys), np.float32)
+        attested[np.searchsorted(keys, constraints.seeds[mined])] = np.sqrt(constraints.probability[mined])
+        columns = {"corpus.attested": PARAMETERS.feature_range * attested}
+        return [Features(columns, prior=PARAMETERS.prior_attested * attested)]

@@ -1,0 +1,128 @@
+"""Laying a warm start over graphs, seeds and reviews that have changed since it was stored."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...core.graphs import Graph
+from ..interface import Supervision
+from .arrays import Floats, Ints, Keys, Mask, Sides, pair_ends, pair_keys
+from .constraints import SeedConstraints
+from .marginals import Marginals
+from .parameters import PARAMETERS
+from .warm_start import EntityDigest, WarmStart
+
+
+@dataclass(frozen=True)
+class RemappedStart:
+    """A warm start. All but `stored` is in the numbering of the present graphs."""
+
+    stored: WarmStart
+    digests: Sides[EntityDigest]
+    earlier_numbers: Sides[Ints]
+    """(entities,) each one's number in `stored`, or -1 if it is new or has other names or literals."""
+    changed: Sides[Mask]
+    """(entities,) whether it is new, or has other names, literals or another degree."""
+    reopened: Sides[Mask]
+    """(entities,) whether a seed or a review that bears on it has come, gone or changed."""
+    candidates: Keys
+    log_odds: Floats
+    messages: Marginals
+    """Without the pairs that are now ruled out, or that were seeds and no longer are."""
+    drift: float
+
+
+@dataclass(frozen=True)
+class _GraphChange:
+    digest: EntityDigest
+    present_numbers: Ints
+    """(earlier entities,) each one's number now, or -1 if it has gone."""
+    earlier_numbers: Ints
+    changed: Mask
+    share: float
+    """Of the edges or of the entities that have changed, whichever is greater."""
+
+
+def remap(stored: WarmStart, graphs: Sequence[Graph], supervision: Supervision) -> RemappedStart | None:
+    """Return where to start, or None if so much has changed that starting afresh is safer."""
+    source, target = map(_compare, stored.digests, graphs)
+    numbers = Sides(source.present_numbers, target.present_numbers)
+    earlier = _renumber_constraints(stored.constraints, numbers)
+    present = SeedConstraints.of(supervision)
+    withdrawn = np.setdiff1d(earlier.seeds, present.seeds)
+
+    def outdated(keys: Keys) -> Mask:
+        return present.ruled_out(keys) | np.isin(keys, withdrawn)
+
+    shape = (len(source.changed), len(target.changed))
+    keys, kept = _renumber(stored.messages.keys(), numbers)
+    messages = Marginals(
+        shape, *pair_ends(keys), stored.messages.probability[kept], stored.messages.cavity[kept]
+    )
+    dropped = outdated(keys)
+    overturned = keys[dropped & (messages.probability > PARAMETERS.probable)]
+
+    corrections = np.union1d(np.setxor1d(earlier.seeds, present.seeds), overturned)
+    corrected_share = len(corrections) / (stored.messages.probability.sum() + 1)
+    drift = stored.drift + float(max(source.share, target.share, corrected_share))
+    if drift > PARAMETERS.max_drift:
+        return None
+
+    reopened = pair_ends(np.concatenate([corrections, _revised(earlier, present)]))
+    candidates, kept = _renumber(stored.candidates, numbers)
+    current = ~outdated(candidates)
+    return RemappedStart(
+        stored,
+        digests=Sides(source.digest, target.digest),
+        earlier_numbers=Sides(source.earlier_numbers, target.earlier_numbers),
+        changed=Sides(source.changed, target.changed),
+        reopened=Sides(*(np.isin(np.arange(size), ends) for size, ends in zip(shape, reopened, strict=True))),
+        candidates=candidates[current],
+        log_odds=stored.log_odds[kept][current],
+        messages=messages.select(~dropped),
+        drift=drift,
+    )
+
+
+def _compare(earlier: EntityDigest, graph: Graph) -> _GraphChange:
+    digest = EntityDigest.of(graph)
+    present_numbers = np.array([graph.index.get(key, -1) for key in earlier.ids], np.int32)
+    stayed = np.flatnonzero(present_numbers >= 0)
+    same = stayed[earlier.details[stayed] == digest.details[present_numbers[stayed]]]
+    earlier_numbers = np.full(len(graph), -1, np.int32)
+    earlier_numbers[present_numbers[same]] = same
+    earlier_degrees = np.zeros(len(graph), np.int32)
+    earlier_degrees[present_numbers[stayed]] = earlier.degrees[stayed]
+    changed = (earlier_numbers < 0) | (earlier_degrees != digest.degrees)
+
+    changed_edges = (
+        np.abs(digest.degrees - earlier_degrees).sum() + earlier.degrees[present_numbers < 0].sum()
+    )
+    edge_share = changed_edges / (earlier.degrees.sum() + 1)
+    entity_share = 1 - len(same) / max(len(graph), len(earlier.ids), 1)
+    return _GraphChange(digest, present_numbers, earlier_numbers, changed, max(edge_share, entity_share))
+
+
+def _renumber(keys: Keys, numbers: Sides[Ints]) -> tuple[Keys, Mask]:
+    """Return the present keys of the pairs whose entities both remain, and which of `keys` those are."""
+    ends = pair_ends(keys)
+    source = numbers.source[ends.source]
+    target = numbers.target[ends.target]
+    kept = (source >= 0) & (target >= 0)
+    return pair_keys(source[kept], target[kept]), kept
+
+
+def _renumber_constraints(stored: SeedConstraints, numbers: Sides[Ints]) -> SeedConstraints:
+    seeds, kept = _renumber(stored.seeds, numbers)
+    rejected, _ = _renumber(stored.rejected, numbers)
+    return SeedConstraints(seeds, stored.probability[kept], stored.mined[kept], stored.fixed[kept], rejected)
+
+
+def _revised(earlier: SeedConstraints, present: SeedConstraints) -> Keys:
+    """Return the seeds with another origin or given probability, and the rejections that came or went."""
+    seeds, then, now = np.intersect1d(earlier.seeds, present.seeds, return_indices=True)
+    other_origin = (earlier.fixed[then] != present.fixed[now]) | (earlier.mined[then] != present.mined[now])
+    other_probability = ~present.mined[now] & (earlier.probability[then] != present.probability[now])
+    rejections = np.setxor1d(earlier.rejected, present.rejected)
+    return np.concatenate([seeds[other_origin | other_probability], rejections])

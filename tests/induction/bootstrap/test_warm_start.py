@@ -1,0 +1,169 @@
+import io
+import lzma
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from exonym.core.bundles import read_bundle, write_bundle
+from exonym.core.progress import Step
+from exonym.induction.bootstrap.evidence import kinds
+from exonym.induction.bootstrap.evidence.interface import Evidence, Features
+from exonym.induction.bootstrap.method import Bootstrap
+from exonym.induction.bootstrap.pipeline import induce_bootstrap
+from exonym.induction.interface import InductionInputs, Supervision
+from exonym.induction.settings import InductionSettings
+
+from .worlds import accepted, induce, links, seeded, twins, without
+
+METHOD = Bootstrap()
+
+
+def stored_start(outcome, graphs, supervision):
+    write_bundle(file := io.BytesIO(), outcome.warm_start)
+    file.seek(0)
+    return METHOD.remap(read_bundle(file, *METHOD.warm_start_types()), InductionInputs(graphs, supervision))
+
+
+def go_on(start, graphs, supervision, **settings):
+    assert start is not None
+    return METHOD.induce(
+        InductionInputs(graphs, supervision), InductionSettings(**settings), Step(""), map, start
+    )
+
+
+def test_a_warm_start_pairs_new_entities_as_a_cold_one_would_until_too_much_has_changed():
+    graphs, settings = twins(names=True), InductionSettings()
+    gold = [link for link in links(graphs) if int(link[0][1:]) > 100]
+    seeds, new = gold[:150], gold[-15:]
+
+    def start_from(missing):
+        earlier = [without(graph, {end for link in missing for end in link}) for graph in graphs]
+        return stored_start(induce(earlier, Supervision(seeded(earlier, seeds))), graphs, supervision)
+
+    supervision = Supervision(seeded(graphs, seeds))
+    warm, cold = (
+        induce_bootstrap(graphs, supervision, settings, Step(""), map, start_from(new)),
+        induce(graphs, supervision),
+    )
+    found = [{(p.source_id, p.target_id) for p in outcome.pairs if p.accepted} for outcome in (warm, cold)]
+    assert len(found[0] & set(new)) >= len(found[1] & set(new)) - 1 > 10
+    assert len(found[0] & set(gold)) == pytest.approx(len(found[1] & set(gold)), rel=0.01)
+    assert len(found[0]) == pytest.approx(len(found[1]), rel=0.03)
+    assert warm.summary["rounds"] < cold.summary["rounds"]
+    assert start_from(gold[-200:]) is None
+
+
+def numbered(graphs, pairs):
+    return [(seed.source, seed.target) for seed in seeded(graphs, pairs)]
+
+
+@pytest.fixture(scope="module")
+def world():
+    """Return graphs, seeds, six pairs that a cold run is sure of, and the same with their targets swapped."""
+    graphs = twins(size=600, names=True)
+    gold = links(graphs)
+    seeds = seeded(graphs, gold[:100])
+    sure = {
+        (p.source_id, p.target_id) for p in induce(graphs, Supervision(seeds)).pairs if p.confidence > 0.999
+    }
+    true = [link for link in gold[100:] if link in sure][-6:]
+    return graphs, seeds, true, [(true[k][0], true[k ^ 1][1]) for k in range(6)]
+
+
+@pytest.mark.parametrize(
+    "change", ["rejected", "withdrawn", "half rejected", "half corrected", "only in a file"]
+)
+def test_entities_that_were_swapped_find_their_partners_once_they_are_freed(world, change):
+    graphs, seeds, true, swapped = world
+    approved = seeded(graphs, swapped, "review")
+    before = induce(graphs, Supervision(seeds + approved))
+    assert accepted(before) >= set(swapped)
+    supervision = {
+        "rejected": Supervision(seeds, numbered(graphs, swapped)),
+        "withdrawn": Supervision(seeds),
+        "half rejected": Supervision(seeds + seeded(graphs, swapped[1::2]), numbered(graphs, swapped[::2])),
+        "half corrected": Supervision(seeds + seeded(graphs, true[::2], "review")),
+        "only in a file": Supervision(seeds + seeded(graphs, swapped)),
+    }[change]
+    assert accepted(induce(graphs, supervision)) >= set(true)
+    assert accepted(go_on(stored_start(before, graphs, supervision), graphs, supervision)) >= set(true)
+
+
+def test_a_pair_returns_when_its_rejection_is_withdrawn(world):
+    graphs, seeds, true, _ = world
+    before = induce(graphs, Supervision(seeds, numbered(graphs, true)))
+    assert accepted(before).isdisjoint(true)
+    after = Supervision(seeds)
+    assert accepted(go_on(stored_start(before, graphs, after), graphs, after)) >= set(true)
+
+
+def test_with_nothing_changed_a_warm_start_takes_one_round(world):
+    graphs, seeds, true, _ = world
+    supervision = Supervision(seeds, numbered(graphs, true[:1]))
+    start = stored_start(induce(graphs, supervision), graphs, supervision)
+    assert not np.concatenate([*start.changed, *start.reopened]).any()
+    assert go_on(start, graphs, supervision).summary["rounds"] == 1
+
+
+@pytest.fixture
+def small():
+    graphs = twins(size=150, names=True, dates=True)
+    gold = links(graphs)
+    seeds = seeded(graphs, gold[:25]) + seeded(graphs, gold[25:27], "review")
+    return graphs, Supervision(seeds, numbered(graphs, gold[-1:]))
+
+
+def first_release_start(graphs, supervision):
+    """The file is the warm start that the first release made of `small`."""
+    file = io.BytesIO(lzma.decompress(Path(__file__).with_name("first_warm_start.npz.xz").read_bytes()))
+    return METHOD.remap(read_bundle(file, *METHOD.warm_start_types()), InductionInputs(graphs, supervision))
+
+
+def same_weights(one, other):
+    return all(np.array_equal(a, b) for a, b in zip(one.weights, other.weights, strict=True))
+
+
+def test_a_warm_start_of_the_first_release_goes_on_with_its_weights(small):
+    start = first_release_start(*small)
+    warm = go_on(start, *small)
+    cold = induce(*small)
+    assert same_weights(warm.warm_start, start.stored)
+    assert warm.summary["rounds"] < cold.summary["rounds"]
+    assert accepted(warm) == accepted(cold)
+    # The features and the training are still that release's. If not, `Bootstrap.version` must be raised.
+    assert list(cold.warm_start.feature_names) == start.stored.feature_names
+    assert cold.warm_start.weights[2] == pytest.approx(start.stored.weights[2], abs=0.02)
+
+
+class Constant(Evidence):
+    name = "constant"
+
+    def measure(self, keys, marginals, learned):
+        return [Features({"constant.one": np.ones(len(keys), np.float32)}, np.zeros(len(keys), np.float32))]
+
+
+BAGS, PATHS, CORPUS = kinds.EVIDENCE[:3]
+
+
+@pytest.mark.parametrize("made_by", ["this version", "the first release"])
+@pytest.mark.parametrize(
+    "evidence",
+    [(BAGS, PATHS, CORPUS, Constant), (BAGS, PATHS, Constant), (BAGS, CORPUS, PATHS)],
+    ids=["added", "replaced", "reordered"],
+)
+def test_weights_are_fitted_again_when_the_features_differ(small, monkeypatch, made_by, evidence):
+    start = stored_start(induce(*small), *small) if made_by == "this version" else first_release_start(*small)
+    monkeypatch.setattr(kinds, "EVIDENCE", evidence)
+    warm = go_on(start, *small)
+    cold = induce(*small)
+    assert list(warm.warm_start.feature_names) != list(start.stored.feature_names)
+    assert same_weights(warm.warm_start, cold.warm_start)
+    assert warm.pairs == cold.pairs
+
+
+def test_another_version_of_the_method_starts_afresh(small, monkeypatch):
+    before = induce(*small)
+    monkeypatch.setattr(Bootstrap, "version", Bootstrap.version + 1)
+    assert stored_start(before, *small) is None
+    assert first_release_start(*small) is None
