@@ -1,3 +1,5 @@
+from itertools import chain, repeat
+
 import pytest
 
 from exonym import ExonymError
@@ -20,7 +22,18 @@ def configure(folder, text):
         config.write(text)
 
 
-def test_a_small_grid_resumes_and_leaves_the_project_as_it_was(project, tmp_path, recorder, monkeypatch):
+@pytest.fixture
+def ray_train_once(training_in_process, monkeypatch):
+    """The first training is a trunk, which only an experiment makes, so Ray Train runs that one."""
+    from exonym.jobs.training.ray import trainer
+
+    runners = chain([training_in_process], repeat(trainer.run_training))
+    monkeypatch.setattr(trainer, "run_training", lambda *arguments: next(runners)(*arguments))
+
+
+def test_a_small_grid_resumes_and_leaves_the_project_as_it_was(
+    project, ray_train_once, tmp_path, monkeypatch
+):
     from exonym.jobs.experiment import laboratory
 
     configure(tmp_path, CONFIG)
