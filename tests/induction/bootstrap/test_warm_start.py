@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from exonym.core.bundles import read_bundle, write_bundle
+from exonym.core.graphs import Entity, build_graph
 from exonym.core.progress import Step
 from exonym.induction.bootstrap.evidence import kinds
 from exonym.induction.bootstrap.evidence.interface import Evidence, Features
@@ -96,6 +97,30 @@ def test_a_pair_returns_when_its_rejection_is_withdrawn(world):
     assert accepted(before).isdisjoint(true)
     after = Supervision(seeds)
     assert accepted(go_on(stored_start(before, graphs, after), graphs, after)) >= set(true)
+
+
+def test_a_freed_chain_is_paired_link_by_link():
+    # A link is joined only to the three on either side of it, so the far links must wait for the near ones.
+    def with_chain(graph, side):
+        ids = list(graph.index)
+        triples = [(ids[h], graph.relations[r], ids[t]) for h, r, t in graph.triples.tolist()]
+        chain = [f"{side}{key}" for key in (*anchors, *"abcdef")]
+        triples += [(chain[k], f"{side}r{back}", chain[k - back]) for k in range(3, 9) for back in (1, 2, 3)]
+        return build_graph(graph.language, [*graph.entities, *map(Entity, chain[3:])], triples)
+
+    whole = twins(size=600, shared=1)
+    gold = links(whole)
+    anchors = [source[1:] for source, _ in gold[50:53]]
+    graphs = [with_chain(graph, side) for graph, side in zip(whole, "st", strict=True)]
+    seeds = seeded(graphs, gold[:150])
+    true = {(f"s{key}", f"t{key}") for key in "abcdef"}
+    wrong = [(f"s{key}", f"t{other}") for key, other in zip("abcdef", "defabc", strict=True)]
+    before = induce(graphs, Supervision(seeds + seeded(graphs, wrong, "review")))
+    after = Supervision(seeds, numbered(graphs, wrong))
+    assert accepted(induce(graphs, after)) >= true
+    warm = go_on(stored_start(before, graphs, after), graphs, after)
+    assert accepted(warm) >= true
+    assert warm.summary["rounds"] > 2
 
 
 def test_with_nothing_changed_a_warm_start_takes_one_round(world):
