@@ -1,1 +1,1 @@
-"""Private. Arguments in, text out."""
+"""The command line: arguments in, text out."""

@@ -60,12 +60,19 @@ def _result(given: Namespace) -> Any:
         return run_demo(_open(given.folder), Path(given.folder))
     project = _open(given.project)
     match given.command:
-        case "run" | "experiment":
-            return getattr(project, given.command)(
-                engine=given.engine, minutes=given.minutes, workers=given.workers
+        case "run":
+            return project.run(
+                engine=given.engine,
+                minutes=given.minutes,
+                workers=given.workers,
+                accept_loss=given.accept_loss,
             )
+        case "experiment":
+            return project.experiment(engine=given.engine, minutes=given.minutes, workers=given.workers)
+        case "refresh":
+            return project.refresh(accept_loss=given.accept_loss)
         case "induce":
-            return project.induce(method=given.method, precision=given.precision)
+            return project.induce(method=given.method, precision=given.precision, force=given.force)
         case "train":
             return project.train(
                 engine=given.engine,
@@ -73,6 +80,7 @@ def _result(given: Namespace) -> Any:
                 minutes=given.minutes,
                 workers=given.workers,
                 restart=given.restart,
+                accept_loss=given.accept_loss,
             )
         case "review":
             return project.review(given.file, encoding=given.encoding)

@@ -6,9 +6,12 @@ from functools import partial
 from importlib.metadata import version
 from typing import Any
 
+from ..induction.methods import METHOD_NAMES
+from ..translation.engines import ENGINES
+
 Command = Callable[[str, str], ArgumentParser]
 
-_ENGINES = ("transformer", "rnn", "phrase")
+_ENGINES = tuple(ENGINES)
 
 
 def build_parser() -> ArgumentParser:
@@ -66,10 +69,9 @@ def _making(command: Command) -> None:
     run = command("run", "run every step, then score both models and write a report")
     command("load", "load the graphs and the corpus")
     induce = command("induce", "pair the entities of the two graphs")
-    induce.add_argument(
-        "--method", choices=("bootstrap", "linear"), help="default: the setting, or bootstrap"
-    )
+    induce.add_argument("--method", choices=METHOD_NAMES, help="default: the setting, or bootstrap")
     induce.add_argument("--precision", type=float, metavar="P", help="the share that should be right (0.9)")
+    induce.add_argument("--force", action="store_true", help="make a new run even if nothing has changed")
     train = command("train", "train a translator, or go on with an interrupted training")
     _model(train)
     train.add_argument("--restart", action="store_true", help="drop an interrupted training, and start again")
@@ -79,13 +81,15 @@ def _making(command: Command) -> None:
     for parser in (run, train, experiment):
         parser.add_argument("--minutes", type=float, metavar="N", help="the time budget of a model")
         parser.add_argument("--workers", type=int, metavar="N", help="the number of Ray Train workers")
+    _accept_loss(run)
+    _accept_loss(train)
     review = command("review", "take back a marked review file, or an approved termbase")
     review.add_argument("file", metavar="FILE", help=".csv, .tsv, .tbx or .tmx")
     review.add_argument("--encoding", default="utf-8", help="default: utf-8")
 
 
 def _growing(command: Command) -> None:
-    command("refresh", "follow changes to the files and graphs, starting from the last run")
+    _accept_loss(command("refresh", "follow changes to the files and graphs, starting from the last run"))
     schedule = command("schedule", "refresh at set times, until stopped")
     schedule.add_argument("cron", metavar="CRON", nargs="?", help='such as "0 3 * * *"; default: the setting')
     runs = command("runs", "list, compare, restore or prune the runs")
@@ -151,6 +155,12 @@ def _exports(command: Command) -> None:
     _model(model)
     model.add_argument(
         "--glossary-only", action="store_true", help="renew the glossary and leave the weights"
+    )
+
+
+def _accept_loss(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--accept-loss", action="store_true", help="go on even if the inputs have shrunk by over `most_lost`"
     )
 
 

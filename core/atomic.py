@@ -2,8 +2,8 @@
 
 import os
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 
@@ -21,6 +21,19 @@ def replacing(path: Path) -> Iterator[Path]:
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+@contextmanager
+def replacing_together(paths: Sequence[Path]) -> Iterator[list[Path]]:
+    """Like `replacing`, for files that belong together: an old and a new one never stand side by side.
+
+    A crash among the renames leaves files missing, which nobody can overlook, but never the first.
+    """
+    with ExitStack() as renames:
+        scratches = [renames.enter_context(replacing(path)) for path in reversed(paths)]
+        yield scratches[::-1]
+        for path in filter(Path.is_file, paths[1:]):
+            path.resolve().unlink()
 
 
 @contextmanager

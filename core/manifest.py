@@ -1,4 +1,4 @@
-"""What every model folder says about itself, and what every translation engine can do."""
+"""What every model folder says about itself, and what every opened model can do."""
 
 import json
 from collections.abc import Sequence
@@ -16,7 +16,9 @@ FORMAT = 1
 MANIFEST_FILE = "manifest.json"
 
 
-class Engine(Protocol):
+class Decoder(Protocol):
+    """An engine's model, opened and ready to translate."""
+
     def fits(self, sentence: Sentence) -> bool:
         """Whether the sentence is short enough to translate in one piece."""
         ...

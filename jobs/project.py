@@ -8,14 +8,18 @@ from typing import TYPE_CHECKING, Any, Self
 
 from ..core.errors import ExonymError
 from ..core.progress import Progress
+from ..induction.methods import method_named
 from ..servers.clients.failures import explained
 from ..servers.services import Services
-from ..store.steps import record_step
+from ..store.steps import write_digest
 from .config.creation import Files, PathLike, create_project
 from .config.file import override, read_config
-from .pairing.results import CYPHER_EDIT
+from .pairing.induction import CYPHER_EDIT, Induce
 from .runtime.identity import write_stamped
-from .runtime.workspace import STATE, Workspace
+from .runtime.inputs import STATE, Inputs
+from .runtime.servers import Servers
+from .runtime.steps import ensure
+from .runtime.workspace import Workspace
 
 if TYPE_CHECKING:
     from ..glossary.glossary import Glossary
@@ -32,7 +36,8 @@ class Project:
     """
 
     def __init__(self, folder: PathLike = ".") -> None:
-        self._folder, self._progress = Path(folder).absolute(), Progress()
+        self._folder = Path(folder).absolute()
+        self._progress = Progress()
         self._held: Services | None = None
         read_config(self._folder)
 
@@ -77,31 +82,40 @@ class Project:
     def load(self) -> None:
         """Load the graphs into Neo4j and the corpus into Postgres, with a pivot corpus's paraphrases."""
         from .ingest import loading
-        from .training import paraphrasing
+        from .training.paraphrasing import FindParaphrases
 
         with self._session() as workspace:
             loading.load(workspace)
-            paraphrasing.store_paraphrases(workspace)
+            ensure(FindParaphrases(workspace))
 
-    def induce(self, *, method: str | None = None, precision: float | None = None) -> dict[str, Any]:
-        """Pair the entities of the two graphs, and return a summary of the run."""
-        from .pairing import induction
+    def induce(
+        self, *, method: str | None = None, precision: float | None = None, force: bool = False
+    ) -> dict[str, Any]:
+        """Pair the entities of the two graphs, and return a summary of the run.
+
+        With `force`, a new run is made even if the current one is up to date.
+        """
+        from .pairing import pipeline
         from .reporting import status
 
         with self._session() as workspace:
             settings = override(workspace.config.induction, method=method, precision=precision)
-            if precision is not None and settings.method == "linear":
+            if precision is not None and not method_named(settings.method).aims_at_precision:
                 raise ExonymError(
-                    "`linear` cannot aim for a precision. Set its `pair_distance` or `pairs` instead."
+                    f"`{settings.method}` cannot aim for a precision. "
+                    "Set its `pair_distance` or `pairs` instead."
                 )
-            return status.summarise_run(workspace, induction.induce(workspace, settings))
+            return status.summarise_run(workspace, pipeline.induce(Induce(workspace, settings), force))
 
-    def refresh(self) -> dict[str, Any]:
-        """Follow changes to the files and graphs from the last run, and count the pairs that they change."""
+    def refresh(self, *, accept_loss: bool = False) -> dict[str, Any]:
+        """Follow changes to the files and graphs from the last run, and count the pairs that they change.
+
+        Like `train` and `run`, it refuses to lose more than `most_lost` of anything without `accept_loss`.
+        """
         from .pairing import refreshing
 
         with self._session() as workspace:
-            return refreshing.refresh(workspace)
+            return refreshing.refresh(workspace, accept_loss)
 
     def schedule(self, cron: str | None = None) -> Iterator[dict[str, Any]]:
         """Refresh at the times of a cron expression while you iterate, and yield each result or failure."""
@@ -112,16 +126,17 @@ class Project:
         )
 
     def runs(self) -> Rows:
+        """List the stored runs, oldest first."""
         from .pairing import history
 
-        with self._session(frozen=True) as workspace:
+        with self._session(read_only=True) as workspace:
             return history.list_runs(workspace)
 
     def compare_runs(self, earlier: int, later: int | None = None) -> Rows:
         """List the pairs that were added, changed and withdrawn, by default up to the current run."""
         from .pairing import history
 
-        with self._session(frozen=True) as workspace:
+        with self._session(read_only=True) as workspace:
             return history.compare_runs(workspace, earlier, later)
 
     def restore_run(self, run: int) -> dict[str, Any]:
@@ -154,35 +169,43 @@ class Project:
         minutes: float | None = None,
         workers: int | None = None,
         restart: bool = False,
+        accept_loss: bool = False,
     ) -> dict[str, Any]:
         """Train the enhanced model, or the baseline, by default for as many steps as the other."""
-        from .training import model_training, models
+        from .training.model_job import TrainingRequest, train
+        from .training.models import Model
 
         with self._session() as workspace:
-            model = models.Model.of(workspace, engine, baseline)
-            manifest = model_training.train(model, minutes, workers, restart)
+            model = Model.of(workspace, engine, baseline)
+            manifest = train(model, TrainingRequest(minutes, workers, restart, accept_loss))
             return {
-                "engine": model.engine,
+                "engine": model.engine.name,
                 "model": model.name,
                 "steps": manifest.steps,
                 "minutes": manifest.minutes,
             }
 
     def run(
-        self, *, engine: str | None = None, minutes: float | None = None, workers: int | None = None
+        self,
+        *,
+        engine: str | None = None,
+        minutes: float | None = None,
+        workers: int | None = None,
+        accept_loss: bool = False,
     ) -> Rows:
         """Run every step, write report.html and return the scores. Without a corpus it stops at the pairs."""
-        from .pairing import induction
+        from .pairing.guard import LossGuard
+        from .pairing.pipeline import run_for_training
         from .reporting import scoring, status
-        from .training import model_training, models
+        from .training.model_job import TrainingRequest, train_both
+        from .training.models import Model
 
         with self._session() as workspace:
             if not workspace.config.corpus.train:
-                return [status.summarise_run(workspace, induction.induce(workspace, None))]
-            enhanced, baseline = (models.Model.of(workspace, engine, which) for which in (False, True))
-            model_training.train(enhanced, minutes, workers)
-            # A neural baseline takes as many steps as its rival, however long they last.
-            model_training.train(baseline, minutes if baseline.engine == "phrase" else None, workers)
+                run = run_for_training(workspace, LossGuard.of(workspace, accept_loss))
+                return [status.summarise_run(workspace, run)]
+            request = TrainingRequest(minutes, workers, accept_loss=accept_loss)
+            train_both(Model.of(workspace, engine, baseline=False), request)
             return scoring.score_and_report(workspace)
 
     def experiment(
@@ -198,24 +221,19 @@ class Project:
         self, *, engine: str | None = None, baseline: bool = False, **options: Any
     ) -> "Translator":
         """Open a trained model with the current glossary. The `options` are `Translator`'s."""
-        from ..translation.translator import Translator
-        from .training import models
+        from .training.models import Model
+        from .training.opening import current_model
 
-        with self._session(frozen=True) as workspace:
-            return Translator(models.require_model(models.Model.of(workspace, engine, baseline)), **options)
+        with self._session(read_only=True) as workspace:
+            return current_model(Model.of(workspace, engine, baseline)).translator(**options)
 
     def glossary(self) -> "Glossary":
         """Return the glossary of the current pairs and reviews. It needs no server once it is returned."""
         from ..glossary.glossary import Glossary
-        from .pairing import results
+        from .pairing.glossary import require_lexicon
 
-        with self._session(frozen=True) as workspace:
-            run = results.require_run(workspace)
-            if run.method == "linear":
-                raise ExonymError(
-                    "Most pairs from `linear` are wrong. Induce with `bootstrap` for a glossary."
-                )
-            return Glossary._from_lexicon(results.lexicon(workspace, results.accepted_pairs(workspace, run)))
+        with self._session(read_only=True) as workspace:
+            return Glossary._from_lexicon(require_lexicon(workspace))
 
     def link(self, lines: Iterable[str], *, glossary: PathLike | None = None) -> Iterator[dict[str, Any]]:
         """Yield each line's glossary `names`. The terms in the file `glossary` win over the project's."""
@@ -226,14 +244,14 @@ class Project:
         """Score the pairs against `links` if given, and otherwise the models and any reviewed sample."""
         from .reporting import scoring
 
-        with self._session(frozen=True) as workspace:
+        with self._session(read_only=True) as workspace:
             return scoring.evaluate(workspace, [Path(path) for path in names], Path(links) if links else None)
 
     def lookup(self, name: str) -> Rows:
         """Explain each entity with this name or id, or list a phrase's paraphrases."""
         from .review import lookup
 
-        with self._session(frozen=True) as workspace:
+        with self._session(read_only=True) as workspace:
             return lookup.lookup(workspace, name)
 
     def cypher(self, query: str) -> Rows:
@@ -241,10 +259,10 @@ class Project:
         from ..graph.neo4j.cypher import run_cypher
 
         with self._session() as workspace:
-            rows, edited = run_cypher(workspace.graph_database, query)
+            rows, edited = run_cypher(workspace.servers.neo4j(), query)
             if edited:
-                record_step(workspace.store, CYPHER_EDIT, uuid.uuid4().hex, {})
-                write_stamped(workspace.store, workspace.graph_database)
+                write_digest(workspace.servers.postgres(), CYPHER_EDIT, uuid.uuid4().hex)
+                write_stamped(workspace.servers.postgres(), workspace.servers.neo4j())
             return rows
 
     def review(self, file: PathLike, *, encoding: str = "utf-8") -> dict[str, int]:
@@ -260,44 +278,46 @@ class Project:
         """Say what is stored and what is out of date."""
         from .reporting import status
 
-        with self._session(frozen=True) as workspace:
+        with self._session(read_only=True) as workspace:
             return status.status(workspace)
 
     def up(self) -> dict[str, str]:
         """Start the local databases and leave them running. Return their addresses."""
         with self._session() as workspace:
-            return workspace.services.up()
+            return workspace.servers.services.up()
 
     def down(self) -> None:
+        """Stop the local databases that `up` started."""
         with self._session() as workspace:
-            workspace.services.down()
+            workspace.servers.services.down()
 
     def export_pairs(self, file: PathLike) -> int:
         """Write every accepted pair as TSV. Like the other exports, it returns how many rows it wrote."""
         from .reporting import exports
 
-        with self._session(frozen=True) as workspace:
+        with self._session(read_only=True) as workspace:
             return exports.export_pairs(workspace, Path(file))
 
     def export_glossary(self, file: PathLike, *, reviewed_only: bool = False) -> int:
         """Write a .tsv, .csv, .tbx or .tmx glossary."""
         from .reporting import exports
 
-        with self._session(frozen=True) as workspace:
+        with self._session(read_only=True) as workspace:
             return exports.export_glossary(workspace, Path(file), reviewed_only)
 
     def export_review(self, file: PathLike, *, limit: int = 200, sample: int | None = None) -> int:
         """Write a CSV of the `limit` least certain pairs, or of a random `sample` of the accepted ones."""
         from .review import reviewing
 
-        with self._session(frozen=True) as workspace:
+        # A sample is recorded, so that its marks can be scored.
+        with self._session(read_only=sample is None) as workspace:
             return reviewing.export_review(workspace, Path(file), limit, sample)
 
     def export_decisions(self, file: PathLike) -> int:
         """Write every decision that stands, as a CSV that `review` reads."""
         from .review import reviewing
 
-        with self._session(frozen=True) as workspace:
+        with self._session(read_only=True) as workspace:
             return reviewing.export_decisions(workspace, Path(file))
 
     def export_graph(self, language: str, file: PathLike) -> int:
@@ -323,10 +343,10 @@ class Project:
 
     def export_arpa(self, file: PathLike) -> int:
         """Write the phrase-based engine's language model in the ARPA format, and return its lines."""
-        from .reporting import exports
+        from .reporting import model_exports
 
-        with self._session(frozen=True) as workspace:
-            return exports.export_arpa(workspace, Path(file))
+        with self._session(read_only=True) as workspace:
+            return model_exports.export_arpa(workspace, Path(file))
 
     def export_model(
         self,
@@ -337,24 +357,23 @@ class Project:
         glossary_only: bool = False,
     ) -> int:
         """Write a model folder to deploy, with the current glossary."""
-        from .reporting import exports
-        from .training import models
+        from .reporting.model_exports import export_model
+        from .training.models import Model
 
-        with self._session(frozen=True) as workspace:
-            return exports.export_model(
-                models.Model.of(workspace, engine, baseline), Path(folder), glossary_only
-            )
+        with self._session(read_only=True) as workspace:
+            return export_model(Model.of(workspace, engine, baseline), Path(folder), glossary_only)
 
     def _services(self) -> Services:
         return Services(self._folder / STATE, read_config(self._folder).servers, self._progress)
 
     @contextmanager
-    def _session(self, frozen: bool = False) -> Iterator[Workspace]:
+    def _session(self, read_only: bool = False) -> Iterator[Workspace]:
         """Read the config afresh, and turn what goes wrong in servers and files into `ExonymError`."""
         with ExitStack() as stack:
             services = self._held or stack.enter_context(self._services())
+            config = read_config(self._folder)
             try:
-                with explained(), Workspace(self._folder, services, self._progress, frozen) as workspace:
-                    yield workspace
+                with explained(), Servers(services, config, read_only).connected() as servers:
+                    yield Workspace(Inputs(self._folder, config), servers, self._progress)
             except OSError as error:
                 raise ExonymError(f"{error.filename or 'A file'}: {error.strerror or error}.") from error

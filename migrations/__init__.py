@@ -1,1 +1,1 @@
-"""Private. The Alembic revisions of the Postgres schema."""
+"""The Alembic revisions of the Postgres schema."""

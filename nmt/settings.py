@@ -5,12 +5,10 @@ from typing import Literal
 
 from ..core.checks import require_positive, require_share
 
-EngineName = Literal["transformer", "rnn", "phrase"]
-
 
 @dataclass(frozen=True)
 class TrainingSettings:
-    engine: EngineName = "transformer"
+    engine: str = "transformer"
     preset: Literal["tiny", "small", "base"] = "small"
     minutes: float | None = 60
     """Training ends with this budget, `steps` or `epochs`, whichever runs out first."""

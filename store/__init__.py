@@ -1,1 +1,1 @@
-"""Private. Postgres tables and queries."""
+"""The Postgres tables, and the queries that read and write them."""

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import psycopg
@@ -20,12 +20,15 @@ from sqlalchemy import (
     select,
     text,
 )
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 
 _PAGE = 20_000
+_LOCK_POLL_SECONDS = 0.1
 
 
 class Database:
+    """A connection whose search path starts with the project's schema."""
+
     def __init__(self, driver: psycopg.Connection, project: str) -> None:
         self.schema = f"exonym_{project}"
         # The rest of the path stays, since that is where the `vector` type is found.
@@ -79,31 +82,30 @@ class Database:
             self.copy(table, rows)
             self.driver.execute(sql.SQL("ANALYZE {}").format(sql.Identifier(self.schema, table.name)))
 
-    def lock(self, on_wait: Callable[[], None]) -> None:
-        """Exclude other commands, on any machine. The lock ends with the connection, so none goes stale."""
-        key, waited = func.hashtextextended(self.schema, 0), False
+    @contextmanager
+    def locked(self, name: str = "", on_wait: Callable[[], None] | None = None) -> Iterator[None]:
+        """Hold the project's lock, or a named one, against commands on any machine.
+
+        It also ends with the connection, so none goes stale. `on_wait` is called once if it is taken.
+        """
+        key = func.hashtextextended(f"{self.schema} {name}".rstrip(), 0)
         while not self.execute(select(func.pg_try_advisory_lock(key)))[0][0]:
-            if not waited:
+            if on_wait:
                 on_wait()
-            waited = True
-            time.sleep(0.5)
-
-    def unlock(self) -> None:
-        self.execute(select(func.pg_advisory_unlock_all()))
-
-    @contextmanager
-    def locked(self, name: str) -> Iterator[None]:
-        """Hold a second lock, for work so short that others need not be told to wait."""
-        key = func.hashtextextended(f"{self.schema} {name}", 0)
-        self.execute(select(func.pg_advisory_lock(key)))
-        yield  # After an error the command ends, and `close` lets go.
-        self.execute(select(func.pg_advisory_unlock(key)))
+                on_wait = None
+            time.sleep(_LOCK_POLL_SECONDS)
+        try:
+            yield
+        finally:
+            # After a lost connection or in a failed transaction, `close` lets go instead.
+            with suppress(psycopg.Error, SQLAlchemyError):
+                self.execute(select(func.pg_advisory_unlock(key)))
 
     @contextmanager
-    def frozen(self) -> Iterator[None]:
-        """See the database as it is now, whatever other commands store during the block."""
+    def read_only(self) -> Iterator[None]:
+        """Refuse writes, and see the database as it is now, whatever other commands store meanwhile."""
         with self.transaction():
-            self.execute(text("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"))
+            self.execute(text("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY"))
             yield
 
     def close(self) -> None:

@@ -17,7 +17,7 @@ _PAIR_FIELDS = [field.name for field in fields(Pair)]
 
 @dataclass(frozen=True)
 class Provenance:
-    """Fingerprints of what a run was made from."""
+    """What a run was made from, as fingerprints, and by which version."""
 
     files: str
     """The files and the config, which can be checked without reading Neo4j."""
@@ -25,17 +25,21 @@ class Provenance:
     """The stored graphs and corpus, the seeds file and the config."""
     request: str
     """The settings after flags, and the reviews."""
+    version: int
+    """Of the step and the method that made it."""
 
 
 @dataclass(frozen=True)
 class Run:
+    """One induction. Its pairs, seeds and candidates are in tables of their own."""
+
     id: int
     method: str
     provenance: Provenance
     settings: Mapping[str, Any]
     summary: Mapping[str, Any]
     sizes: Mapping[str, int]
-    """Of its inputs, such as `{"en triples": 9}`. Empty for a run from before these were kept."""
+    """The sizes of its inputs, such as `{"en triples": 9}`. Empty for a run from before these were kept."""
     created_at: datetime
 
 
@@ -91,7 +95,7 @@ def count_accepted(database: Database) -> dict[int, int]:
 
 
 def _run(row: Any) -> Run:
-    origin = Provenance(row.files, row.inputs, row.request)
+    origin = Provenance(row.files, row.inputs, row.request, row.version)
     return Run(row.id, row.method, origin, row.settings, row.summary, row.sizes, row.created_at)
 
 

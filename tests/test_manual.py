@@ -13,6 +13,7 @@ from exonym import Project
 from exonym.cli.parser import build_parser
 from exonym.core import limits
 from exonym.jobs.config.schema import Config
+from exonym.jobs.runtime.steps import STEPS
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path: path.read_text() for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
@@ -52,6 +53,10 @@ def test_every_setting_and_limit_is_stated():
     assert {key for key in keys if f"`{key}`" not in MANUAL and f"{key} = " not in MANUAL} == set()
     for name, value in vars(limits).items():
         assert not name.isupper() or f"| {value:,} " in PAGES[ROOT / "docs/data.md"]
+
+
+def test_every_step_is_listed_in_order():
+    assert re.findall(r"^\| `([a-z -]+)` \|", PAGES[ROOT / "docs/overview.md"], re.M) == list(STEPS)
 
 
 def test_project_has_a_method_for_each_command():

@@ -14,6 +14,7 @@ from ...induction.settings import InductionSettings, SeedSettings
 from ...nmt.settings import TrainingSettings
 from ...servers.settings import ServerSettings
 from ...smt.settings import PhraseSettings
+from ...translation.engines import ENGINES
 from ..experiment.settings import ExperimentSettings
 
 
@@ -67,7 +68,7 @@ class SeedFile(SeedSettings):
 @dataclass(frozen=True)
 class RefreshSettings:
     most_lost: float = 0.2
-    """The share of a graph, of the corpus or of the pairs that a refresh may lose."""
+    """The share of a graph, of the corpus or of the pairs that `refresh`, `train` or `run` may lose."""
     cron: str | None = None
     keep_runs: int | None = None
     """How many runs a refresh leaves. By default, all."""
@@ -105,6 +106,10 @@ class Config:
                 raise ValueError(f"{code!r} is not a language code such as en, ja or zh-CN")
         if len({code.lower() for code in self.languages}) < 2:
             raise ValueError("the two languages must differ")
+        if self.training.engine not in ENGINES:
+            raise ValueError(
+                f"`training.engine` must be one of {', '.join(ENGINES)}, not {self.training.engine!r}"
+            )
         if self.has_graphs != bool(self.graphs.target or self.target_nodes.labels):
             raise ValueError("give both a source and a target graph, or neither")
         if self.graphs.hops is not None and not self.corpus.train:

@@ -1,1 +1,1 @@
-"""Private. A small project generated from the Unicode CLDR."""
+"""A small project generated from the Unicode CLDR."""

@@ -1,1 +1,1 @@
-"""Private. Training and scoring a grid of systems."""
+"""Training and scoring a grid of systems."""

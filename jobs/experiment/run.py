@@ -9,15 +9,19 @@ from ...evaluation.analyses import Comparison, Row
 from ...evaluation.report import Sweep
 from ...evaluation.scores import corpus_bleu
 from ...evaluation.trials import Benchmark, Trial
+from ...nmt.settings import TrainingSettings
+from ...translation.engines import ENGINES, engine_named
 from ..config.file import override
-from ..ingest.loading import load_corpus
-from ..pairing.induction import prepare_inputs
+from ..ingest.corpus import LoadCorpus
+from ..pairing.induction import Induce
+from ..pairing.pipeline import prepare_inputs, start_servers
 from ..reporting.scoring import report
 from ..reporting.test_sets import read_benchmarks, sentences_of
+from ..runtime.steps import ensure
 from ..runtime.workspace import Workspace
-from .phrase_laboratory import PhraseLaboratory
+from .augmenter import Augmenter, Choice
+from .phrase_trials import PhraseExperimentRunner
 from .settings import ExperimentSettings, System
-from .teaching import Choice, Teacher
 
 
 def run_experiment(
@@ -25,30 +29,45 @@ def run_experiment(
 ) -> list[Row]:
     settings = override(workspace.config.training, engine=engine, minutes=minutes, workers=workers)
     systems = _systems(workspace, engine)
-    neural = [system for system in systems if system.engine != "phrase"]
-    if not settings.copy_share and any(system.graphs == "names" for system in neural):
+    if not settings.copy_share and any(s.graphs == "names" and not s.phrase_based for s in systems):
         raise ExonymError("A system with +names needs a `copy_share` above 0. Raise it, or drop that system.")
-    inputs = prepare_inputs(workspace) if neural or any(s.graphs == "names" for s in systems) else ""
-    workspace.lock()
-    load_corpus(workspace)
-    dev, benchmarks = sentences_of(workspace, "dev"), read_benchmarks(workspace)
+    needs_graphs = any(system.graphs == "names" or not system.phrase_based for system in systems)
+    if needs_graphs:
+        start_servers(workspace)
+    with workspace.locked():
+        if needs_graphs:
+            prepare_inputs(workspace)
+        else:
+            ensure(LoadCorpus(workspace))
+        augmenter = Augmenter(workspace, Induce(workspace).fingerprint() if needs_graphs else "")
+        return _compare(workspace, systems, settings, augmenter)
+
+
+def _compare(
+    workspace: Workspace, systems: Sequence[System], settings: TrainingSettings, augmenter: Augmenter
+) -> list[Row]:
+    dev = sentences_of(workspace, "dev")
+    benchmarks = read_benchmarks(workspace)
     if not dev.sources:
         raise ExonymError(
             "An experiment needs a dev set, and the corpus is too small to spare one. Give `dev`."
         )
-    teacher, trials, sweeps = Teacher(workspace, inputs), {}, []
-    if neural:
-        workspace.services.ray()
-        from .laboratory import Laboratory  # Ray may be imported only once it is set up.
+    trials = {}
+    sweeps = []
+    if neural := [system for system in systems if not system.phrase_based]:
+        workspace.servers.services.ray()
+        from .neural_trials import NeuralExperimentRunner  # Ray may be imported only once it is set up.
 
         translated = [dev, *(test for test in benchmarks if test.title != "dev")]
-        laboratory, choice = Laboratory(workspace, teacher, settings, translated), _middle(workspace)
+        runner = NeuralExperimentRunner(workspace, augmenter, settings, translated)
+        choice = _middle(workspace)
         if published := [system for system in neural if system.published]:
-            tuned = max(published, key=lambda system: system.engine == "transformer")
-            choice, sweeps = _tune(workspace, partial(laboratory.trial, tuned), dev)
-        trials = {system: laboratory.trial(system, choice) for system in neural}
-        laboratory.tidy()
-    phrases = PhraseLaboratory(workspace, teacher, settings.minutes, benchmarks)
+            # The sweeps use the engine that comes first in the table of engines.
+            tuned = min(published, key=lambda system: list(ENGINES).index(system.engine))
+            choice, sweeps = _tune(workspace, partial(runner.trial, tuned), dev)
+        trials = {system: runner.trial(system, choice) for system in neural}
+        runner.tidy()
+    phrases = PhraseExperimentRunner(workspace, augmenter, settings.minutes, benchmarks)
     compared = Comparison(
         workspace.languages[1], benchmarks, [trials.get(s) or phrases.trial(s) for s in systems]
     )
@@ -59,8 +78,9 @@ def _systems(workspace: Workspace, engine: str | None) -> list[System]:
     config = workspace.config
     if not config.corpus.train:
         raise ExonymError("An experiment needs a corpus. Name its files as `train` under [corpus].")
-    if config.training.engine == "phrase" and config.experiment.systems == ExperimentSettings().systems:
-        engine = engine or "phrase"
+    usual = engine_named(config.training.engine)
+    if usual.has_phrase_table and config.experiment.systems == ExperimentSettings().systems:
+        engine = engine or usual.name
     systems = config.experiment.chosen(engine, config.has_graphs, bool(config.corpus.pivot))
     if not systems:
         raise ExonymError(f"None of the `systems` under [experiment] has the engine `{engine}`.")
@@ -71,7 +91,8 @@ def _systems(workspace: Workspace, engine: str | None) -> list[System]:
 
 def _candidates(workspace: Workspace) -> dict[str, tuple[str, Sequence[float]]]:
     """For each field of a `Choice`, the setting that it stands for and the values to try."""
-    settings, size = workspace.config.experiment, min(len(index.graph) for index in workspace.names)
+    settings = workspace.config.experiment
+    size = min(len(index.graph) for index in workspace.graphs.names())
     return {
         "pairs": ("pair_distance", settings.pair_counts or (-(-size // 8), -(-size // 2), 2 * size)),
         "context_share": ("context_distance", settings.context_shares),
@@ -88,7 +109,8 @@ def _tune(
     workspace: Workspace, trial: Callable[[Choice], Trial], dev: Benchmark
 ) -> tuple[Choice, list[Sweep]]:
     """Sweep one setting at a time, keeping the best of each."""
-    choice, sweeps = _middle(workspace), []
+    choice = _middle(workspace)
+    sweeps = []
     for field, (setting, values) in _candidates(workspace).items():
         if len(values) > 1:
             options = [replace(choice, **{field: value}) for value in values]

@@ -5,12 +5,13 @@ from typing import Any, get_args
 
 from ...core.checks import require_positive, require_share
 from ...graph.settings import EmbeddingModel
-from ...nmt.settings import EngineName
+from ...translation.engines import ENGINES, engine_named
 
 _PUBLISHED = tuple(
     engine + graphs for engine in ("rnn", "transformer") for graphs in ("", "+TransE", "+TransH", "+TransR")
 )
 _SYSTEMS = (*_PUBLISHED, "transformer+RC", "transformer+RC+TransE", "transformer+pseudo", "transformer+names")
+_NETWORKS = [name for name, engine in ENGINES.items() if engine.training_step == "neural model"]
 _OURS = ("pseudo", "names")
 _PHRASE = ("lattice", "paraphrases", "names")
 
@@ -25,7 +26,7 @@ class System:
     """
 
     name: str
-    engine: Any
+    engine: str
     relation_constraint: bool
     graphs: Any
 
@@ -33,18 +34,23 @@ class System:
     def parse(cls, name: str) -> "System":
         engine, *parts = (part.strip() for part in name.split("+"))
         constrained = parts[:1] == ["RC"]
-        graphs, known = parts[constrained:], (*get_args(EmbeddingModel), *_OURS)
-        if engine == "phrase":
+        graphs = parts[constrained:]
+        known = (*get_args(EmbeddingModel), *_OURS)
+        if engine in ENGINES and ENGINES[engine].has_phrase_table:
             if len(parts) > 1 or not set(parts) <= set(_PHRASE):
                 raise ValueError(
                     f"{name!r} is not a system; write phrase, then perhaps +{' or +'.join(_PHRASE)}"
                 )
-        elif engine not in get_args(EngineName) or len(graphs) > 1 or not set(graphs) <= set(known):
+        elif engine not in _NETWORKS or len(graphs) > 1 or not set(graphs) <= set(known):
             raise ValueError(
                 f"{name!r} is not a system; write phrase, or transformer or rnn, then perhaps +RC, "
                 f"then perhaps one of {', '.join('+' + part for part in known)}"
             )
         return cls("+".join([engine, *parts]), engine, constrained, graphs[0] if graphs else None)
+
+    @property
+    def phrase_based(self) -> bool:
+        return ENGINES[self.engine].has_phrase_table
 
     @property
     def published(self) -> bool:
@@ -75,7 +81,8 @@ class ExperimentSettings:
     def chosen(self, engine: str | None, graphs: bool, pivot: bool) -> list[System]:
         """Return one engine's systems, or all. By default `phrase` has those that the project allows."""
         names = self.systems
-        if names == _SYSTEMS and (engine == "phrase" or (pivot and not graphs and not engine)):
+        phrase_based = engine_named(engine).has_phrase_table if engine else pivot and not graphs
+        if names == _SYSTEMS and phrase_based:
             names = ["phrase", *["phrase+lattice", "phrase+paraphrases"] * pivot, *["phrase+names"] * graphs]
         return [
             system for system in dict.fromkeys(map(System.parse, names)) if engine in (None, system.engine)

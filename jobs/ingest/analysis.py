@@ -1,118 +1,45 @@
-"""What the aligned corpus says about names and words."""
+"""The step that finds the graphs' names in the corpus, aligns its words, and stores what that shows."""
 
-from collections.abc import Collection, Iterator, Sequence
-from functools import partial
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
-import numpy as np
-from numpy.typing import NDArray
-
-from ...core.parallel import blocks
-from ...core.progress import Step
-from ...corpus.alignment.symmetrisation import Links, symmetrise
-from ...corpus.encoding import Side
-from ...corpus.names import NameIndex
-from ...corpus.phrases import aligned_mentions
-from ...corpus.translations import name_translations, word_translations
-from ...corpus.usage import describe_usage
 from ...store import tables
-from ...store.evidence import replace_translations, replace_usages
-from ...store.sentences import count_sentences, training_pairs_at
-from ...store.steps import record_step
+from ...store.sentences import count_sentences
+from ...store.steps import read_digest
+from ..runtime.job import PostgresJob
 from ..runtime.workspace import Workspace
-from .corpus_reading import read_corpus
+from .corpus import TRAINING_PAIRS
+
+if TYPE_CHECKING:
+    from ...corpus.incremental import EncodedCorpus
 
 
-def analyse_corpus(workspace: Workspace, digest: str) -> None:
-    store, progress = workspace.store, workspace.progress
-    if "train" not in count_sentences(store):
-        with store.transaction():
+class AnalyseCorpus(PostgresJob["EncodedCorpus | None"]):
+    """The aligner needs Numba, so the work is imported only when there is some."""
+
+    step = "analysis"
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.title = "Find mentions and align words" if workspace.config.corpus.train else ""
+
+    def inputs(self) -> Sequence[object]:
+        workspace = self.workspace
+        corpus = read_digest(workspace.servers.postgres(), TRAINING_PAIRS)
+        return corpus, workspace.graphs.names_fingerprints(), workspace.config.seeds.alignment_seed
+
+    def compute(self) -> "EncodedCorpus | None":
+        if "train" not in count_sentences(self.workspace.servers.postgres()):
+            return None
+        from .corpus_reading import read_corpus
+
+        return read_corpus(self.workspace)
+
+    def store(self, result: "EncodedCorpus | None") -> Mapping[str, int]:
+        if result is None:
             for table in tables.CORPUS_EVIDENCE:
-                store.replace(table, [])
-            record_step(store, "analysis", digest, {})
-        return
+                self.workspace.servers.postgres().replace(table, [])
+            return {}
+        from .corpus_evidence import store_evidence
 
-    reading, names = read_corpus(workspace), workspace.names
-    (source, target), keys, lines = reading.sides, reading.keys, reading.lines
-    with progress.step("Extract phrase pairs") as step, store.transaction():
-        links = symmetrise(source, target, reading.alignment)
-        aligned = _store_mentions(workspace, (source, target), links, keys, lines)
-        phrases = name_translations(source, target, aligned, (keys[0], keys[1]))
-        words = word_translations(source, target, links, (_words(names[0]), _words(names[1])))
-        replace_translations(store, tables.name_translations, phrases)
-        replace_translations(store, tables.word_translations, words)
-        _store_usages(workspace, (source, target), links, keys, lines)
-        step.counts = {
-            "aligned mentions": len(aligned),
-            "pairs of names": len(phrases),
-            "pairs of words": len(words),
-        }
-        _store_corpus_entities(workspace, (source, target), keys, step)
-        record_step(store, "analysis", digest, step.counts)
-
-
-def _store_corpus_entities(
-    workspace: Workspace, sides: tuple[Side, Side], keys: Sequence[Sequence[str]], step: Step
-) -> None:
-    rows = []
-    for index, own, side in zip(workspace.names, keys, sides, strict=True):
-        language, mentioned = index.graph.language, _mentioned(index, own, side)
-        step.count(f"{language} K+D entities", len(mentioned))
-        step.count(f"{language} K−D", len(index.graph) - len(mentioned))
-        rows += [(language, entity) for entity in mentioned]
-    workspace.store.replace(tables.corpus_entities, rows)
-
-
-def _mentioned(index: NameIndex, keys: Sequence[str], side: Side) -> set[str]:
-    found: list[int] = np.unique(side.mentions["name"]).tolist()
-    return {index.graph.entities[bearer].id for name in found for bearer in index.candidates[keys[name]]}
-
-
-def _words(index: NameIndex) -> set[str]:
-    names = (name for entity in index.graph.entities for name in (*entity.names, entity.qualifier))
-    return {word for name in names for word in index.tokeniser.tokenise(name).words}
-
-
-def _store_mentions(
-    workspace: Workspace,
-    sides: tuple[Side, Side],
-    links: Links,
-    keys: Sequence[Sequence[str]],
-    lines: NDArray,
-) -> NDArray[np.int64]:
-    """Store the mentions and the aligned mentions, and return the latter."""
-    store, line_of = workspace.store, lines.tolist()
-
-    def described(side: int, which: NDArray | slice) -> Iterator[tuple[str, *tuple[int, ...]]]:
-        mentions = sides[side].mentions[which][["name", "sentence", "start", "stop"]]
-        for block in blocks(len(mentions), 100_000):
-            rows: list[list[int]] = mentions[block].tolist()
-            yield from ((keys[side][name], line_of[sentence], *span) for name, sentence, *span in rows)
-
-    languages = list(enumerate(workspace.languages))
-    store.replace(
-        tables.mentions, ((code, *row) for side, code in languages for row in described(side, slice(None)))
-    )
-    aligned = aligned_mentions(*sides, links)
-    pairs = zip(described(0, aligned[:, 0]), described(1, aligned[:, 1]), strict=True)
-    store.replace(tables.aligned_mentions, ((s[0], t[0], *s[1:], *t[2:]) for s, t in pairs))
-    return aligned
-
-
-def _store_usages(
-    workspace: Workspace,
-    sides: tuple[Side, Side],
-    links: Links,
-    keys: Sequence[Sequence[str]],
-    lines: NDArray,
-) -> None:
-    def read(side: int, sentences: Collection[int]) -> dict[int, str]:
-        pairs = training_pairs_at(workspace.store, lines[list(sentences)].tolist())
-        return {number: pairs[lines[number]].texts[side] for number in sentences}
-
-    usages = {
-        workspace.languages[side]: describe_usage(
-            sides[side], sides[other], directed, keys[side], workspace.tokenisers[other], partial(read, other)
-        )
-        for side, other, directed in ((0, 1, links), (1, 0, links.reversed()))
-    }
-    replace_usages(workspace.store, usages)
+        return store_evidence(self.workspace, result)

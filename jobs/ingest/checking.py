@@ -45,14 +45,16 @@ def check(workspace: Workspace) -> dict[str, Any]:
                 counts |= _check_corpus(workspace, split, files, names if split == "train" else ())
     if config.corpus.names:
         with findings.of("names set") as counts:
-            counts["lines"] = len(read_names_set(workspace, workspace.paths(config.corpus.names)).sources)
+            counts["lines"] = len(
+                read_names_set(workspace, workspace.inputs.paths(config.corpus.names)).sources
+            )
     if source and target:
         for entry in _unmatched(config.graphs.predicates, (source.graph, target.graph)):
             workspace.progress.warn(f"`predicates` lists {entry!r}, which no entity has. Check its spelling.")
         with findings.of("seeds") as counts:
             counts["stated by the graphs"] = len(stated_pairs(source.graph, target.graph))
             if config.seeds.file:
-                (path,), step = workspace.paths([config.seeds.file]), Step("", counts=counts)
+                (path,), step = workspace.inputs.paths([config.seeds.file]), Step("", counts=counts)
                 counts["from the file"] = len(read_seeds(path, config.seeds.encoding, (source, target), step))
         if not findings.problems and not _may_have_seeds(findings, workspace.languages):
             findings.problems.append(
@@ -69,15 +71,15 @@ def check(workspace: Workspace) -> dict[str, Any]:
 def _check_graph(
     workspace: Workspace, reader: GraphReader, language: str, findings: _Findings
 ) -> NameIndex | None:
-    files, read = workspace.files_of(language), []
+    files, read = workspace.inputs.files_of(language), []
     for file in files:
         with findings.of(f"{language} file {file}") as counts:
             contents, found = reader.read(language, file)
             read.append(contents)
             counts |= found
-    if language in workspace.user_nodes:
+    if language in workspace.inputs.user_nodes:
         workspace.progress.say(f"Your {language} nodes in Neo4j are not checked, nor what depends on them.")
-    if not files or len(read) < len(files) or language in workspace.user_nodes:
+    if not files or len(read) < len(files) or language in workspace.inputs.user_nodes:
         return None
     step = Step("")
     graph = curated_graph(read, language, workspace.config.graphs, step)
@@ -104,12 +106,12 @@ def _unmatched(chosen: Sequence[str], graphs: Sequence[Graph]) -> list[str]:
 def _check_corpus(
     workspace: Workspace, split: str, files: Sequence[str], names: Sequence[NameIndex | None]
 ) -> dict[str, int]:
-    languages = workspace.pivot_languages if split == "pivot" else workspace.languages
+    languages = workspace.inputs.pivot_languages if split == "pivot" else workspace.languages
     sides = [(side, index, list(index.candidates), set[int]()) for side, index in enumerate(names) if index]
     finders = [MentionFinder(keys, index.tokeniser) for _, index, keys, _ in sides]
     with workspace.progress.step(f"Read the {split} corpus") as step:
         for pair in step.track(
-            read_pairs(workspace.paths(files), languages, workspace.config.corpus.encoding, step)
+            read_pairs(workspace.inputs.paths(files), languages, workspace.config.corpus.encoding, step)
         ):
             for (side, index, _, found), finder in zip(sides, finders, strict=True):
                 found.update(

@@ -21,18 +21,23 @@ from ...corpus.incremental import (
 )
 from ...servers.ray.session import cpus
 from ...store.sentences import read_sentences, training_pairs_at
-from ...store.steps import record_step, step_fingerprint
+from ...store.steps import read_digest, write_digest
 from ...store.warm_starts import find_warm_start, keep_warm_start
+from ..runtime.steps import version_of, versioned
 from ..runtime.workspace import Workspace
+from .corpus import TRAINING_PAIRS
 
 _NAME = "corpus reading"
 _CHUNK = 20_000
 
 
 def read_corpus(workspace: Workspace) -> EncodedCorpus:
-    store, seed = workspace.store, workspace.config.seeds.alignment_seed
-    way, text = fingerprint(workspace.languages, seed), step_fingerprint(store, "training pairs")
-    earlier_way, _, earlier_text = (step_fingerprint(store, _NAME) or "").partition(" ")
+    """Encode and align the training pairs, reusing those that the same version has read in the same way."""
+    store = workspace.servers.postgres()
+    settings = fingerprint(workspace.languages, workspace.config.seeds.alignment_seed)
+    way = versioned(settings, version_of("analysis"))
+    text = read_digest(store, TRAINING_PAIRS)
+    earlier_way, _, earlier_text = (read_digest(store, _NAME) or "").partition(" ")
     earlier = (
         find_warm_start(store, _NAME, EncodedCorpus, *ENCODED_CORPUS_PARTS) if earlier_way == way else None
     )
@@ -45,14 +50,14 @@ def read_corpus(workspace: Workspace) -> EncodedCorpus:
     # Links that were learnt from less than half of the corpus are not worth keeping.
     if 2 * np.sum(rows >= 0) < len(rows):
         earlier, rows = None, np.full(len(lines), -1)
-    keys = [sorted(index.candidates) for index in workspace.names]
+    keys = [sorted(index.candidates) for index in workspace.graphs.names()]
     sides = [_find_mentions(workspace, side, keys[side], lines, earlier, rows) for side in (0, 1)]
     reading = EncodedCorpus(hashes, lines, sides, keys, _align(workspace, sides, earlier, rows))
     # Storing it all again takes longer than finding a few names' mentions again.
     if not (earlier and earlier_text == text and all(map(_nearly_same, keys, earlier.keys))):
         with store.transaction():
             keep_warm_start(store, _NAME, reading)
-            record_step(store, _NAME, f"{way} {text}", {})
+            write_digest(store, _NAME, f"{way} {text}")
     return reading
 
 
@@ -74,7 +79,7 @@ def _find_mentions(
         else:
             old, old_keys = earlier.sides[side], earlier.keys[side]
             touched = may_mention(
-                old, set(keys).symmetric_difference(old_keys), workspace.tokenisers[side].joiner
+                old, set(keys).symmetric_difference(old_keys), workspace.inputs.tokenisers[side].joiner
             )
             rows = np.where(touched[rows], -1, rows)
             number = {key: place for place, key in enumerate(keys)}
@@ -86,21 +91,24 @@ def _find_mentions(
 
 def _encode(workspace: Workspace, side: int, keys: Sequence[str], lines: Rows, step: Step) -> Side:
     step.total = -(-len(lines) // _CHUNK)
-    chunks = (training_pairs_at(workspace.store, chunk) for chunk in batched(lines.tolist(), _CHUNK))
+    chunks = (
+        training_pairs_at(workspace.servers.postgres(), chunk) for chunk in batched(lines.tolist(), _CHUNK)
+    )
     texts = ([pairs[line].texts[side] for line in sorted(pairs)] for pairs in chunks)
-    parallel = workspace.map if step.total > 1 else workspace.light_map
-    return concatenate(step.track(parallel(partial(encode, workspace.tokenisers[side], keys), texts)))
+    parallel = workspace.servers.ray_map() if step.total > 1 else workspace.servers.light_map()
+    return concatenate(step.track(parallel(partial(encode, workspace.inputs.tokenisers[side], keys), texts)))
 
 
 def _align(
     workspace: Workspace, sides: Sequence[Side], earlier: EncodedCorpus | None, rows: Rows
 ) -> Alignment:
-    (source, target), new = sides, rows < 0
+    source, target = sides
+    new = rows < 0
     start = carry_links(earlier, rows, sides) if earlier else None
     if start and not new.any():
         workspace.progress.skip("Align words")
         return start
-    parallel = workspace.light_map if start else workspace.map
+    parallel = workspace.servers.light_map() if start else workspace.servers.ray_map()
     with workspace.progress.step("Align words") as step:
         too_long = int(np.sum(new & ~alignable(source, target)))
         step.counts = {"pairs aligned": int(new.sum()) - too_long, "pairs too long to align": too_long}

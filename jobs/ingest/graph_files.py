@@ -19,13 +19,16 @@ _LINES = 5000
 
 
 class GraphReader:
+    """Reads one file at a time. With `hops`, it first finds each graph's entities near the corpus."""
+
     def __init__(self, workspace: Workspace) -> None:
-        self._workspace, self._settings = workspace, workspace.config.graphs
+        self._workspace = workspace
+        self._settings = workspace.config.graphs
         self._near = cache(self._find_neighbourhood)
 
     def read(self, language: str, file: str) -> tuple[Contents, dict[str, int]]:
         """Return what a file asserts, and counts of what it holds and what was dropped."""
-        (path,) = self._workspace.paths([file])
+        (path,) = self._workspace.inputs.paths([file])
         near = None if self._settings.hops is None else self._near(language)
         with self._workspace.progress.step(f"Read {path.name}") as step:
             contents = read_contents(path, language, self._settings, step, near)
@@ -35,7 +38,7 @@ class GraphReader:
             }
             step.counts = {"entities": len(contents.facts), **kept, **step.counts}
         # One of several files may well hold nothing that `predicates` or `hops` asks for.
-        filtered = (near or self._settings.predicates) and len(self._workspace.files_of(language)) > 1
+        filtered = (near or self._settings.predicates) and len(self._workspace.inputs.files_of(language)) > 1
         if not (contents.facts or (filtered and step.done)):
             dropped = "".join(f" ({count:,} {what})" for what, count in step.counts.items() if count)
             raise ExonymError(
@@ -44,14 +47,18 @@ class GraphReader:
         return contents, step.counts
 
     def _find_neighbourhood(self, language: str) -> set[str]:
-        workspace, side = self._workspace, self._workspace.languages.index(language)
-        corpus, tokeniser = workspace.config.corpus, workspace.tokenisers[side]
+        workspace = self._workspace
+        side = workspace.languages.index(language)
+        corpus = workspace.config.corpus
+        tokeniser = workspace.inputs.tokenisers[side]
         with workspace.progress.step(f"Find the {language} entities near the corpus") as step:
 
             def padded(text: str) -> str:
                 return f"{tokeniser.joiner}{tokeniser.key(text)}{tokeniser.joiner}"
 
-            pairs = read_pairs(workspace.paths(corpus.train), workspace.languages, corpus.encoding, Step(""))
+            pairs = read_pairs(
+                workspace.inputs.paths(corpus.train), workspace.languages, corpus.encoding, Step("")
+            )
             texts = ["\n".join(padded(pair.texts[side]) for pair in part) for part in batched(pairs, _LINES)]
 
             def mentioned(names: Collection[str]) -> set[str]:
@@ -63,7 +70,7 @@ class GraphReader:
                 return {name for name, key in keys.items() if key in found}
 
             def read() -> Iterator[Statement]:
-                paths = workspace.paths(workspace.files_of(language))
+                paths = workspace.inputs.paths(workspace.inputs.files_of(language))
                 return step.track(
                     chain.from_iterable(read_statements(p, self._settings, Step("")) for p in paths)
                 )

@@ -1,64 +1,113 @@
-"""The graphs as they stand in Neo4j, and their copies in Postgres."""
+"""The step that reads both graphs from Neo4j, edits included, and keeps copies of them in Postgres."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
 
 from ...core.fingerprints import fingerprint
-from ...core.graphs import Graph, PackedGraph
+from ...core.graphs import Graph
 from ...core.parallel import thread_map
 from ...core.progress import Step
-from ...corpus.names import index_names
+from ...graph.neo4j.preview import preview_snapshot
 from ...graph.neo4j.snapshots import read_snapshot
-from ...store.entities import replace_entities
-from ...store.steps import record_step, step_fingerprint
-from ...store.warm_starts import find_warm_start, keep_warm_start
+from ...graph.neo4j.user_nodes import SOURCE_NAME
+from ...store.steps import StepRecord, step_counts
+from ..runtime.graph_copies import Snapshot
+from ..runtime.identity import confirm_unedited, graph_version, unedited_since
+from ..runtime.job import PostgresJob
 from ..runtime.workspace import Workspace
+from .graph_changes import GraphChanges, Source, file_digests, loaded_digests, nodes_digest, read_nodes
 
 
-def take_snapshots(workspace: Workspace) -> None:
-    """Read both graphs from Neo4j, and bring their copies in Postgres up to date."""
-    store, database = workspace.store, workspace.graph_database
-    with workspace.progress.step("Read the graphs from Neo4j", 2) as step:
-        read = partial(read_snapshot, database, settings=workspace.config.graphs, step=step)
-        graphs = list(step.track(thread_map(read, workspace.languages)))
-        with store.transaction():
-            for language, graph in zip(workspace.languages, graphs, strict=True):
-                step.count(f"{language} entities", len(graph))
-                step.count(f"{language} triples", len(graph.triples))
+@dataclass(frozen=True)
+class _Reading:
+    graphs: Sequence[Graph]
+    counts: Mapping[str, int]
+    read_at: str
+    """Neo4j's version. While it stays the same, nobody has edited the graphs."""
+
+
+class SnapshotGraphs(PostgresJob[_Reading]):
+    """Runs when the files have changed, or anyone has written to Neo4j."""
+
+    step = "graphs read"
+    title = "Load the graphs"
+
+    def __init__(
+        self, workspace: Workspace, changes: GraphChanges | None = None, preview: bool = False
+    ) -> None:
+        """With `preview`, Neo4j lacks the `changes` yet, and is read as if it had them."""
+        super().__init__(workspace)
+        self._preview = preview
+        self._changes = changes
+
+    def inputs(self) -> Sequence[object]:
+        inputs = self.workspace.inputs
+        return sorted(inputs.graph_files.items()), inputs.user_nodes, inputs.languages
+
+    def is_current(self, stored: StepRecord) -> bool:
+        return super().is_current(stored) and unedited_since_snapshot(self.workspace)
+
+    def compute(self) -> _Reading:
+        workspace = self.workspace
+        read_at = graph_version(workspace.servers.neo4j())
+        if self._changes and workspace.inputs.user_nodes:
+            # An edit to those since they were read must not pass for part of the load.
+            read_at = self._changes.read_at
+        with workspace.progress.step("Read the graphs from Neo4j", 2) as step:
+            graphs = list(step.track(thread_map(partial(self._read, step), workspace.languages)))
+            for graph in graphs:
+                step.count(f"{graph.language} entities", len(graph))
+                step.count(f"{graph.language} triples", len(graph.triples))
                 step.count("without a name", sum(not entity.names for entity in graph.entities))
-                if step_fingerprint(store, f"{language} graph") != graph.fingerprint:
-                    replace_entities(store, graph)
-                    keep_warm_start(store, f"{language} graph", PackedGraph.of(graph))
-                    record_step(store, f"{language} graph", graph.fingerprint, {})
-                    record_step(store, f"{language} names", graph.names_fingerprint, {})
-            record_step(store, "graphs", fingerprint([graph.fingerprint for graph in graphs]), step.counts)
-        _use(workspace, graphs)
+        return _Reading(graphs, step.counts, read_at)
+
+    def store(self, result: _Reading) -> Mapping[str, str]:
+        self.workspace.graphs.replace(result.graphs, result.counts)
+        return {"position": result.read_at}
+
+    def _read(self, step: Step, language: str) -> Graph:
+        database = self.workspace.servers.neo4j()
+        settings = self.workspace.config.graphs
+        if self._preview and self._changes:
+            changed = self._changes.changed_in(language)
+            removed = self._changes.removed_from(language)
+            if changed or removed:
+                return preview_snapshot(database, language, changed, removed, settings, step)
+        return read_snapshot(database, language, settings, step)
 
 
-def snapshots_are_current(workspace: Workspace) -> bool:
-    """Read both graphs from Neo4j, and return whether they equal the last snapshots."""
-    read = partial(read_snapshot, workspace.graph_database, settings=workspace.config.graphs, step=Step(""))
+def stored_graphs(workspace: Workspace) -> Snapshot:
+    """Return the graphs as they were last read, with their edges and literals."""
+    if snapshot := workspace.graphs.whole():
+        return snapshot
+    reading = SnapshotGraphs(workspace).compute()  # Early schemas kept only the names.
+    return workspace.graphs.replace(reading.graphs, reading.counts)
+
+
+def unedited_since_snapshot(workspace: Workspace) -> bool:
+    servers = workspace.servers
+    return unedited_since(servers.postgres(), servers.neo4j(), _version_read(workspace))
+
+
+def confirm_snapshot(workspace: Workspace) -> None:
+    """Read the graphs once more after Exonym's own writes, so that the next command need not."""
+    servers = workspace.servers
+    holds = partial(_reads_the_same, workspace)
+    confirm_unedited(servers.postgres(), servers.neo4j(), _version_read(workspace), holds)
+
+
+def _reads_the_same(workspace: Workspace) -> bool:
+    nodes = {
+        Source(language, SOURCE_NAME): nodes_digest(workspace, read_nodes(workspace, language, Step("")))
+        for language in workspace.inputs.user_nodes
+    }
+    if loaded_digests(workspace) != file_digests(workspace) | nodes:
+        return False
+    read = partial(read_snapshot, workspace.servers.neo4j(), settings=workspace.config.graphs, step=Step(""))
     found = [graph.fingerprint for graph in thread_map(read, workspace.languages)]
-    return fingerprint(found) == step_fingerprint(workspace.store, "graphs")
+    return fingerprint(found) == workspace.graphs.fingerprint()
 
 
-def stored_graphs(workspace: Workspace) -> Sequence[Graph]:
-    """Return the graphs as of the last snapshots, with their edges and literals."""
-    if not workspace.snapshots:
-        kept = [
-            find_warm_start(workspace.store, f"{code} graph", PackedGraph) for code in workspace.languages
-        ]
-        if all(kept):
-            _use(workspace, [packed.unpack() for packed in kept if packed])
-        else:
-            take_snapshots(workspace)
-    return workspace.snapshots
-
-
-def names_fingerprints(workspace: Workspace) -> list[str | None]:
-    """Of the last snapshots."""
-    return [step_fingerprint(workspace.store, f"{language} names") for language in workspace.languages]
-
-
-def _use(workspace: Workspace, graphs: Sequence[Graph]) -> None:
-    workspace.snapshots, workspace.names = graphs, (index_names(graphs[0]), index_names(graphs[1]))
+def _version_read(workspace: Workspace) -> str:
+    return str(step_counts(workspace.servers.postgres(), SnapshotGraphs.step).get("position"))

@@ -1,100 +1,150 @@
-"""Keeping the current run up to date. The steps themselves are imported only when they have work to do."""
+"""The step that pairs the entities. Its record is the current run."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 
 from ...core.errors import ExonymError
 from ...core.fingerprints import fingerprint
-from ...glossary.decisions import ReviewedPairs
+from ...induction.methods import method_named
 from ...induction.settings import InductionSettings
 from ...store import runs
 from ...store.runs import Provenance, Run
-from ...store.steps import record_step, step_counts, step_fingerprint
-from ..ingest.loading import input_sizes, load
-from ..ingest.snapshots import names_fingerprints
+from ...store.steps import StepRecord, read_digest, read_step, write_step
+from ..ingest.analysis import AnalyseCorpus
+from ..ingest.graph_changes import Sizes
+from ..ingest.loading import input_sizes
+from ..runtime.job import Job
+from ..runtime.steps import Staleness, joint_version, staleness
 from ..runtime.workspace import Workspace
-from .results import current_verdicts, files_and_edits
-from .write_back import write_back
+from .results import reviewed_pairs
+
+CYPHER_EDIT = "cypher edit"
+"""The name of a fingerprint that changes with every write made through `exonym cypher`."""
 
 _RESTORED = "restored run"
 
 
-def induce(workspace: Workspace, settings: InductionSettings | None) -> Run:
-    """Bring the current run up to date. Without settings, any run made from the same inputs will do."""
-    run = renew_run(workspace, prepare_inputs(workspace), settings)
-    write_back(workspace)
+class Induce(Job):
+    """Makes a new run and makes it current. The methods are imported only when there is work to do."""
+
+    step = "induction"
+    title = "Induce pairs"
+
+    def __init__(
+        self, workspace: Workspace, settings: InductionSettings | None = None, warm: bool = False
+    ) -> None:
+        """Without `settings`, any run from the same inputs will do. A `warm` one goes on from the last."""
+        super().__init__(workspace)
+        self._asked = settings
+        self._settings = settings or workspace.config.induction
+        self._warm = warm
+
+    def inputs(self) -> Sequence[object]:
+        analysis = read_digest(self.workspace.servers.postgres(), AnalyseCorpus.step)
+        return self.workspace.graphs.fingerprint(), analysis, self.workspace.inputs.induction_setup
+
+    def files_fingerprint(self) -> str:
+        edit = read_digest(self.workspace.servers.postgres(), CYPHER_EDIT)
+        return fingerprint(self.workspace.inputs.induction_files, edit)
+
+    def version(self) -> int:
+        """Return the version that the current run's method has now."""
+        run = self._current()
+        return self._version_with(run.method if run else self._settings.method)
+
+    def stored(self) -> StepRecord | None:
+        if not (run := self._current()):
+            return None
+        # Whoever restores a run of an earlier version means to have it.
+        restored = _restoration(self.workspace, run)
+        version = restored.version if restored else run.provenance.version
+        return StepRecord(run.provenance.inputs, version, files=run.provenance.files)
+
+    def is_current(self, stored: StepRecord) -> bool:
+        run = self.result()
+        restored = _restoration(self.workspace, run)
+        keeps_restored = self._warm or not self._asked
+        if restored and keeps_restored and restored.fingerprint == fingerprint(run.id, self.fingerprint()):
+            return True
+        if run.provenance.version != self.version() or not super().is_current(stored):
+            return False
+        return run.provenance.request == self._request() if self._asked else self._approvals_stand(run)
+
+    def confirm(self) -> None:
+        runs.confirm_files(self.workspace.servers.postgres(), self.result(), self.files_fingerprint())
+
+    def run(self, afresh: bool) -> None:
+        from .pair_finding import make_run
+
+        version = self._version_with(self._settings.method)
+        provenance = Provenance(self.files_fingerprint(), self.fingerprint(), self._request(), version)
+        earlier = self._current() if self._warm and not afresh else None
+        if earlier and earlier.provenance.version != version:
+            earlier = None
+        make_run(self.workspace, self._settings, reviewed_pairs(self.workspace), provenance, earlier)
+
+    def result(self) -> Run:
+        if run := self._current():
+            return run
+        raise ExonymError("No pairs have been induced yet. Run `exonym induce` first.")
+
+    def _current(self) -> Run | None:
+        return runs.current_run(self.workspace.servers.postgres())
+
+    def _version_with(self, name: str) -> int:
+        method = method_named(name)
+        embedding = joint_version("embedding") if method.needs_embeddings else 1
+        return super().version() + (method.version - 1) + (embedding - 1)
+
+    def _request(self) -> str:
+        """Return a fingerprint of the settings after flags, and of the reviews."""
+        embedded = method_named(self._settings.method).needs_embeddings
+        embedding = self.workspace.config.embedding if embedded else None
+        reviewed = reviewed_pairs(self.workspace)
+        return fingerprint(self._settings, embedding, reviewed.approved, sorted(reviewed.rejected))
+
+    def _approvals_stand(self, run: Run) -> bool:
+        """Whether every approval that a run built on still stands. Newer decisions need no new run."""
+        approved = {(pair.source_id, pair.target_id) for pair in reviewed_pairs(self.workspace).approved}
+        return runs.seeds_from(self.workspace.servers.postgres(), run.id, "review") <= approved
+
+
+def require_run(workspace: Workspace) -> Run:
+    """Return the current run as it is, with a warning if it is out of date."""
+    run = Induce(workspace).result()
+    if reason := run_staleness(workspace):
+        cause = (
+            f"Run {run.id} is from an earlier version of Exonym, which paired differently."
+            if reason is Staleness.UPGRADE
+            else f"The inputs have changed since run {run.id}."
+        )
+        workspace.progress.warn(f"{cause} `exonym refresh` brings it up to date.")
     return run
 
 
-def renew_run(
-    workspace: Workspace, inputs: str, settings: InductionSettings | None, warm: bool = False
-) -> Run:
-    """Return the current run if it will do, or store a new one. A `warm` one starts from the current."""
-    config, store = workspace.config, workspace.store
-    decided, files = current_verdicts(workspace), files_and_edits(workspace, workspace.induction_files)
-    wanted = settings or config.induction
-    embedding = config.embedding if wanted.method == "linear" else None
-    request = fingerprint(wanted, embedding, decided.approved, sorted(decided.rejected))
-    if run := runs.current_run(store):
-        fits = run.provenance.request == request if settings else _holds(workspace, run, decided)
-        restored = step_fingerprint(store, _RESTORED) == fingerprint(run.id, inputs)
-        if (run.provenance.inputs == inputs and fits) or (restored and (warm or not settings)):
-            workspace.progress.skip("Induce pairs")
-            runs.confirm_files(store, run, files)
-            return run
-    from .pair_finding import make_run
-
-    return make_run(workspace, wanted, decided, Provenance(files, inputs, request), run if warm else None)
+def run_staleness(workspace: Workspace) -> Staleness | None:
+    """Say why the current run is out of date, as far as a reader can tell without Neo4j."""
+    return staleness(Induce(workspace), files_only=True)
 
 
 def restore_run(workspace: Workspace, run: Run) -> None:
     """Make an earlier run current. Refreshing and training keep it until the inputs next change."""
-    with workspace.store.transaction():
-        runs.make_current(workspace.store, run.id)
-        digest = fingerprint(run.id, _stored_inputs(workspace))
-        record_step(workspace.store, _RESTORED, digest, {"run": run.id} | input_sizes(workspace))
+    database = workspace.servers.postgres()
+    job = Induce(workspace)
+    with database.transaction():
+        runs.make_current(database, run.id)
+        counts = {"run": run.id, **input_sizes(workspace)}
+        record = StepRecord(fingerprint(run.id, job.fingerprint()), job.version(), counts)
+        write_step(database, _RESTORED, record)
 
 
-def require_graphs(workspace: Workspace) -> None:
-    """Report missing graphs and files before any server starts."""
-    if not workspace.config.has_graphs:
-        raise ExonymError("This project has no graphs. Name them as `source` and `target` under [graphs].")
-    _ = workspace.induction_files
-
-
-def prepare_inputs(workspace: Workspace) -> str:
-    """Load and analyse whatever has changed, and return a fingerprint of all that an induction reads."""
-    require_graphs(workspace)
-    load(workspace)
-    return analyse_inputs(workspace)
-
-
-def analyse_inputs(workspace: Workspace) -> str:
-    """Bring what the stored corpus says about the stored names up to date."""
-    store, seed = workspace.store, workspace.config.seeds.alignment_seed
-    digest = fingerprint(step_fingerprint(store, "training pairs"), names_fingerprints(workspace), seed)
-    if step_fingerprint(store, "analysis") != digest:
-        from ..ingest.analysis import analyse_corpus
-
-        analyse_corpus(workspace, digest)
-    elif workspace.config.corpus.train:
-        workspace.progress.skip("Find mentions and align words")
-    return _stored_inputs(workspace)
-
-
-def accepted_sizes(workspace: Workspace, run: Run | None) -> Mapping[str, int]:
+def accepted_sizes(workspace: Workspace, run: Run) -> Sizes:
     """Return the inputs' sizes when the current run was made, or restored."""
-    restored = step_counts(workspace.store, _RESTORED)
-    if run and restored.pop("run", None) == run.id:
-        return restored
-    return (run and run.sizes) or input_sizes(workspace)
+    if restored := _restoration(workspace, run):
+        return {what: size for what, size in restored.counts.items() if what != "run"}
+    return run.sizes or input_sizes(workspace)
 
 
-def _stored_inputs(workspace: Workspace) -> str:
-    graphs, analysis = (step_fingerprint(workspace.store, step) for step in ("graphs", "analysis"))
-    return fingerprint(graphs, analysis, workspace.induction_setup)
-
-
-def _holds(workspace: Workspace, run: Run, decided: ReviewedPairs) -> bool:
-    """Whether every approval that a run built on still stands. Newer decisions need no new run."""
-    approved = {(pair.source_id, pair.target_id) for pair in decided.approved}
-    return runs.seeds_from(workspace.store, run.id, "review") <= approved
+def _restoration(workspace: Workspace, run: Run) -> StepRecord | None:
+    """Return the record of `runs restore`, if it was this run that was last restored."""
+    record = read_step(workspace.servers.postgres(), _RESTORED)
+    return record if record and record.counts.get("run") == run.id else None

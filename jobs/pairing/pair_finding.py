@@ -20,7 +20,7 @@ from ...induction.settings import InductionSettings
 from ...store import runs, tables
 from ...store.evidence import mentioned_entities, read_translations
 from ...store.runs import Provenance, Run
-from ...store.steps import record_step, step_fingerprint
+from ...store.steps import read_digest, write_digest
 from ...store.vectors import attach_spaces, store_space
 from ...store.warm_starts import find_warm_start, keep_warm_start
 from ..ingest.loading import input_sizes
@@ -31,6 +31,8 @@ from .embedding import Embedded, embed_graphs
 
 @dataclass(frozen=True)
 class Found:
+    """What a method has found, and from what."""
+
     seeds: Sequence[Seed]
     outcome: Outcome
     embedded: Embedded | None
@@ -39,38 +41,38 @@ class Found:
 def make_run(
     workspace: Workspace,
     settings: InductionSettings,
-    decided: ReviewedPairs,
-    origin: Provenance,
+    reviewed: ReviewedPairs,
+    provenance: Provenance,
     earlier: Run | None,
 ) -> Run:
     """Induce, if possible from where an `earlier` run ended, and make the result current."""
     warm_start = _warm_start(workspace, method_named(settings.method), earlier)
-    found = find_pairs(workspace, settings, workspace.config.embedding, decided, warm_start)
-    return _store_run(workspace, settings, found, origin)
+    found = find_pairs(workspace, settings, workspace.config.embedding, reviewed, warm_start)
+    return _store_run(workspace, settings, found, provenance)
 
 
 def _warm_start(workspace: Workspace, method: Method, earlier: Run | None) -> object | None:
     """Return the warm start that the method last stored, if the `earlier` run left it."""
-    if earlier is None or step_fingerprint(workspace.store, method.name) != str(earlier.id):
+    if earlier is None or read_digest(workspace.servers.postgres(), method.name) != str(earlier.id):
         return None
-    return find_warm_start(workspace.store, method.name, *method.warm_start_types())
+    return find_warm_start(workspace.servers.postgres(), method.name, *method.warm_start_types())
 
 
 def find_pairs(
     workspace: Workspace,
     settings: InductionSettings,
     embedding: EmbeddingSettings,
-    decided: ReviewedPairs,
+    reviewed: ReviewedPairs,
     warm_start: object | None = None,
 ) -> Found:
     """Induce from the prepared inputs, and store no run."""
     method = method_named(settings.method)
-    graphs = stored_graphs(workspace)
-    supervision = _gather_supervision(workspace, graphs, settings, decided)
+    graphs = stored_graphs(workspace).graphs
+    supervision = _gather_supervision(workspace, graphs, settings, reviewed)
     embedded = embed_graphs(workspace, graphs, embedding) if method.needs_embeddings else None
     inputs = InductionInputs(graphs, supervision, embedded and _embeddings(workspace, graphs, embedded))
     start = method.remap(warm_start, inputs) if warm_start else None
-    parallel = workspace.light_map if start else workspace.map
+    parallel = workspace.servers.light_map() if start else workspace.servers.ray_map()
     with workspace.progress.step(
         f"Induce pairs ({method.name}{', from the last run' if start else ''})"
     ) as step:
@@ -82,12 +84,15 @@ def find_pairs(
     return Found(supervision.seeds, outcome, embedded)
 
 
-def _store_run(workspace: Workspace, settings: InductionSettings, found: Found, origin: Provenance) -> Run:
-    store, graphs = workspace.store, stored_graphs(workspace)
+def _store_run(
+    workspace: Workspace, settings: InductionSettings, found: Found, provenance: Provenance
+) -> Run:
+    store = workspace.servers.postgres()
+    graphs = stored_graphs(workspace).graphs
     with workspace.progress.step("Store the run"), store.transaction():
         summary = {"seeds": len(found.seeds), **found.outcome.summary, "warnings": found.outcome.warnings}
         run = runs.start_run(
-            store, settings.method, origin, asdict(settings), summary, input_sizes(workspace)
+            store, settings.method, provenance, asdict(settings), summary, input_sizes(workspace)
         )
         runs.store_seeds(store, run.id, graphs, found.seeds)
         _store_outcome(workspace, run, graphs, found.outcome)
@@ -95,12 +100,12 @@ def _store_run(workspace: Workspace, settings: InductionSettings, found: Found, 
             attach_spaces(store, run.id, "graph", workspace.languages, found.embedded.spaces)
         if found.outcome.warm_start:
             keep_warm_start(store, settings.method, found.outcome.warm_start)
-            record_step(store, settings.method, str(run.id), {})
+            write_digest(store, settings.method, str(run.id))
     return run
 
 
 def _store_outcome(workspace: Workspace, run: Run, graphs: Sequence[Graph], outcome: Outcome) -> None:
-    store = workspace.store
+    store = workspace.servers.postgres()
     runs.store_pairs(store, run.id, outcome.pairs)
     runs.store_ranking(store, run.id, graphs, outcome.ranking)
     spaces = [
@@ -111,12 +116,12 @@ def _store_outcome(workspace: Workspace, run: Run, graphs: Sequence[Graph], outc
 
 
 def _gather_supervision(
-    workspace: Workspace, graphs: Sequence[Graph], settings: InductionSettings, decided: ReviewedPairs
+    workspace: Workspace, graphs: Sequence[Graph], settings: InductionSettings, reviewed: ReviewedPairs
 ) -> Supervision:
-    approved = number_pairs(graphs, [(pair.source_id, pair.target_id) for pair in decided.approved])
-    rejected = number_pairs(graphs, sorted(decided.rejected))
+    approved = number_pairs(graphs, [(pair.source_id, pair.target_id) for pair in reviewed.approved])
+    rejected = number_pairs(graphs, sorted(reviewed.rejected))
     seeds = _gather_seeds(workspace, graphs, approved, rejected)
-    words = read_translations(workspace.store, tables.word_translations)
+    words = read_translations(workspace.servers.postgres(), tables.word_translations)
     source, target = (relations_named(graph, settings.alias_relations) for graph in graphs)
     return Supervision(seeds, rejected, words, (source, target))
 
@@ -127,13 +132,18 @@ def _gather_seeds(
     approved: Sequence[tuple[int, int]],
     rejected: Sequence[tuple[int, int]],
 ) -> list[Seed]:
-    config, names = workspace.config.seeds, workspace.names
+    config = workspace.config.seeds
+    names = stored_graphs(workspace).names
     with workspace.progress.step("Gather seeds") as step:
         given = (
-            read_seeds(workspace.paths([config.file])[0], config.encoding, names, step) if config.file else []
+            read_seeds(workspace.inputs.paths([config.file])[0], config.encoding, names, step)
+            if config.file
+            else []
         )
         mined = mine_seeds(
-            read_translations(workspace.store, tables.name_translations), names, config.least_probability
+            read_translations(workspace.servers.postgres(), tables.name_translations),
+            names,
+            config.least_probability,
         )
         seeds = gather_seeds(graphs, given, mined, approved, rejected)
         skipped = ", ".join(f"{count:,} {what}" for what, count in step.counts.items())
@@ -160,5 +170,5 @@ def _embeddings(workspace: Workspace, graphs: Sequence[Graph], embedded: Embedde
 
 
 def _in_corpus(workspace: Workspace, graph: Graph) -> np.ndarray:
-    mentioned = mentioned_entities(workspace.store, graph.language)
+    mentioned = mentioned_entities(workspace.servers.postgres(), graph.language)
     return np.array([entity.id in mentioned for entity in graph.entities], np.bool_)

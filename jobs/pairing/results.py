@@ -1,8 +1,7 @@
-"""The current run as users see it: with their reviews applied."""
+"""A run as users see it: its pairs with their reviews applied, and the glossary that those give."""
 
 from collections.abc import Sequence
 
-from ...core.errors import ExonymError
 from ...core.fingerprints import fingerprint
 from ...core.pairs import Pair
 from ...core.progress import Step
@@ -13,46 +12,21 @@ from ...glossary.lexicon import Lexicon, build_lexicon, translated_terms
 from ...store.entities import read_neighbours
 from ...store.evidence import read_usages
 from ...store.reviews import read_reviews
-from ...store.runs import Run, current_run, read_pairs
-from ...store.steps import step_fingerprint
-from ..ingest.loading import conventions
+from ...store.runs import Run, read_pairs
+from ..ingest.corpus import conventions
 from ..runtime.workspace import Workspace
 
-CYPHER_EDIT = "cypher edit"
 
-
-def files_and_edits(workspace: Workspace, files: str) -> str:
-    """Add to a fingerprint of files the last write made through `exonym cypher`."""
-    return fingerprint(files, step_fingerprint(workspace.store, CYPHER_EDIT))
-
-
-def is_stale(workspace: Workspace, run: Run) -> bool:
-    try:
-        return run.provenance.files != files_and_edits(workspace, workspace.induction_files)
-    except ExonymError:  # A file has gone, which does not stop anyone reading the results.
-        return True
-
-
-def require_run(workspace: Workspace) -> Run:
-    """Return the current run as it is, with a warning if it is out of date."""
-    run = current_run(workspace.store)
-    if run is None:
-        raise ExonymError("No pairs have been induced yet. Run `exonym induce` first.")
-    if is_stale(workspace, run):
-        workspace.progress.warn(
-            f"The inputs have changed since run {run.id}. `exonym refresh` brings it up to date."
-        )
-    return run
-
-
-def current_verdicts(workspace: Workspace) -> ReviewedPairs:
-    reviews = current_reviews(read_reviews(workspace.store))
-    return resolve_reviews(reviews, workspace.names) if reviews else ReviewedPairs()
+def reviewed_pairs(workspace: Workspace) -> ReviewedPairs:
+    """Return the pairs that people have approved and rejected."""
+    reviews = current_reviews(read_reviews(workspace.servers.postgres()))
+    return resolve_reviews(reviews, workspace.graphs.names()) if reviews else ReviewedPairs()
 
 
 def all_pairs(workspace: Workspace, run: Run, evidence: bool = False) -> list[Pair]:
     """Return the accepted pairs and those that fell short."""
-    return apply_reviews(read_pairs(workspace.store, run.id, evidence), current_verdicts(workspace))
+    stored = read_pairs(workspace.servers.postgres(), run.id, evidence)
+    return apply_reviews(stored, reviewed_pairs(workspace))
 
 
 def accepted_pairs(workspace: Workspace, run: Run) -> list[Pair]:
@@ -63,18 +37,21 @@ def pairs_fingerprint(pairs: Sequence[Pair]) -> str:
     return fingerprint([(pair.source_id, pair.target_id, pair.source, pair.target) for pair in pairs])
 
 
-def claims_of(workspace: Workspace, pairs: Sequence[Pair], step: Step) -> EntryCandidates:
-    source, target = (read_usages(workspace.store, language) for language in workspace.languages)
-    return gather_candidates(pairs, workspace.names, (source, target), step)
+def entry_candidates(workspace: Workspace, pairs: Sequence[Pair], step: Step) -> EntryCandidates:
+    source, target = (read_usages(workspace.servers.postgres(), code) for code in workspace.languages)
+    return gather_candidates(pairs, workspace.graphs.names(), (source, target), step)
 
 
-def glossary(workspace: Workspace, pairs: Sequence[Pair], step: Step) -> list[Entry]:
-    return build_glossary(claims_of(workspace, pairs, step), step)
+def glossary_entries(workspace: Workspace, pairs: Sequence[Pair], step: Step) -> list[Entry]:
+    """Return one translation for each term, as `export glossary` writes them."""
+    return build_glossary(entry_candidates(workspace, pairs, step), step)
 
 
-def lexicon(workspace: Workspace, pairs: Sequence[Pair]) -> Lexicon:
+def lexicon_of(workspace: Workspace, pairs: Sequence[Pair]) -> Lexicon:
+    """Return the glossary as a translator uses it, with every sense of each term."""
     with workspace.progress.step("Build the glossary") as step:
-        neighbours = read_neighbours(workspace.store, workspace.languages[0])
-        built = build_lexicon(claims_of(workspace, pairs, step), neighbours, conventions(workspace)[1])
+        neighbours = read_neighbours(workspace.servers.postgres(), workspace.languages[0])
+        _, target_convention = conventions(workspace)
+        built = build_lexicon(entry_candidates(workspace, pairs, step), neighbours, target_convention)
         step.count("terms", translated_terms(built))
     return built

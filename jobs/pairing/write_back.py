@@ -1,47 +1,56 @@
-"""Showing the accepted pairs outside Postgres: in Neo4j, and as a digest on disk."""
+"""The step that shows the accepted pairs outside Postgres: in Neo4j, and as a digest on disk."""
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 
-from ...core.fingerprints import fingerprint
-from ...core.pairs import Pair
-from ...formats.lines import write_lines
 from ...graph.neo4j.write_back import find_pending_writes
 from ...store.evidence import mentioned_entities
-from ...store.runs import Run, current_run
-from ...store.steps import record_step, step_counts, step_fingerprint
+from ...store.steps import StepRecord, read_digest, read_step, write_step
+from ..ingest.analysis import AnalyseCorpus
 from ..runtime.identity import NEO4J_LOCK, graph_version, unedited_since, write_stamped
-from ..runtime.workspace import Workspace
-from .results import accepted_pairs, pairs_fingerprint
+from ..runtime.job import Job
+from .induction import Induce
+from .published import pairs_digest, publish_digest
+from .results import accepted_pairs
 
 
-def write_back(workspace: Workspace) -> list[Pair]:
-    """Let Neo4j catch up with Postgres, and return the pairs that it then shows.
+class WriteBack(Job):
+    """It is safe to repeat, so a crash between the two databases is mended by the next command."""
 
-    It is safe to repeat, so a crash between the two is soon mended.
-    """
-    store, database = workspace.store, workspace.graph_database
-    with store.locked(NEO4J_LOCK):
-        if not (run := current_run(store)):
-            return []
-        pairs = accepted_pairs(workspace, run)
-        digest = fingerprint(record_pairs(workspace, run, pairs), step_fingerprint(store, "analysis"))
-        written_at = str(step_counts(store, "write-back").get("position"))
-        if step_fingerprint(store, "write-back") == digest and unedited_since(store, database, written_at):
-            return pairs
-        with workspace.progress.step("Write the pairs to Neo4j"):
-            mentioned = {language: mentioned_entities(store, language) for language in workspace.languages}
+    step = "write-back"
+
+    def locked(self) -> AbstractContextManager[object]:
+        """A review need not wait for a whole refresh, only for its write-back."""
+        return self.workspace.servers.postgres().locked(NEO4J_LOCK)
+
+    def prepare(self) -> None:
+        self._run = Induce(self.workspace).result()
+        self._pairs = accepted_pairs(self.workspace, self._run)
+        self._digest = pairs_digest(self._run, self._pairs)
+        publish_digest(self.workspace.inputs, self._digest)
+
+    def inputs(self) -> Sequence[object]:
+        return self._digest, read_digest(self.workspace.servers.postgres(), AnalyseCorpus.step)
+
+    def stored(self) -> StepRecord | None:
+        return read_step(self.workspace.servers.postgres(), self.step)
+
+    def is_current(self, stored: StepRecord) -> bool:
+        servers = self.workspace.servers
+        written_at = str(stored.counts.get("position"))
+        return super().is_current(stored) and unedited_since(servers.postgres(), servers.neo4j(), written_at)
+
+    def run(self, afresh: bool) -> None:
+        store = self.workspace.servers.postgres()
+        database = self.workspace.servers.neo4j()
+        with self.workspace.progress.step("Write the pairs to Neo4j"):
+            mentioned = {code: mentioned_entities(store, code) for code in self.workspace.languages}
             position = graph_version(database)
-            if pending := find_pending_writes(database, mentioned, run.id, pairs):
+            if pending := find_pending_writes(database, mentioned, self._run.id, self._pairs):
                 write_stamped(store, database, pending.apply)
                 # The new version may cover another client's write too, so it counts only after a second look.
                 after = graph_version(database)
-                if not find_pending_writes(database, mentioned, run.id, pairs):
+                if not find_pending_writes(database, mentioned, self._run.id, self._pairs):
                     position = after
-            record_step(store, "write-back", digest, {"position": position})
-    return pairs
-
-
-def record_pairs(workspace: Workspace, run: Run, pairs: Sequence[Pair]) -> str:
-    decided = [(pair.source, pair.evidence) for pair in pairs if pair.origin == "review"]
-    write_lines(workspace.pairs_digest, [digest := fingerprint(run.id, pairs_fingerprint(pairs), decided)])
-    return digest
+            record = StepRecord(self.fingerprint(), self.version(), {"position": position})
+            write_step(store, self.step, record)

@@ -10,14 +10,17 @@ from ...formats.tables import Layout, read_table
 from ...induction.seeds import pair_columns
 from ...store.reviews import latest_sample
 from ...store.runs import read_ranking, seeds_from
-from ..pairing.results import accepted_pairs, current_verdicts, require_run
+from ..pairing.induction import require_run
+from ..pairing.results import accepted_pairs, reviewed_pairs
 from ..runtime.workspace import Workspace
 
 
 def score_pairs(workspace: Workspace, path: Path) -> Row:
     """Score the current run against gold links. Pairs that the user supplied are left out."""
-    run, names = require_run(workspace), workspace.names
-    gold, findable, unclear = set(), set(), 0
+    run = require_run(workspace)
+    names = workspace.graphs.names()
+    gold, findable = set(), set()
+    unclear = 0
     for row in read_table(
         path, Layout(pair_columns(names), ("source", "target")), workspace.config.seeds.encoding
     ):
@@ -33,14 +36,16 @@ def score_pairs(workspace: Workspace, path: Path) -> Row:
             findable.add((source, target))
     if unclear:
         workspace.progress.warn(f"{path}: {unclear:,} rows name several entities and are left out. Use ids.")
-    given = seeds_from(workspace.store, run.id, "file")
+    given = seeds_from(workspace.servers.postgres(), run.id, "file")
     if not findable - given:
         raise ExonymError(
             f"{path} links no two entities of the graphs, other than the seeds. "
             f"Its columns must be ids or names, in the order {', '.join(workspace.languages)}."
         )
     pairs = {(pair.source_id, pair.target_id) for pair in accepted_pairs(workspace, run) if pair.source_id}
-    ranking = {s: [t for t, _ in ranked] for s, ranked in read_ranking(workspace.store, run.id).items()}
+    ranking = {
+        s: [t for t, _ in ranked] for s, ranked in read_ranking(workspace.servers.postgres(), run.id).items()
+    }
     return {
         "set": "links",
         "run": run.id,
@@ -49,9 +54,10 @@ def score_pairs(workspace: Workspace, path: Path) -> Row:
 
 
 def score_reviewed_sample(workspace: Workspace) -> list[Row]:
-    if not (sample := latest_sample(workspace.store)):
+    if not (sample := latest_sample(workspace.servers.postgres())):
         return []
-    (run, drawn), decided = sample, current_verdicts(workspace)
+    run, drawn = sample
+    decided = reviewed_pairs(workspace)
     approved = {(pair.source_id, pair.target_id) for pair in decided.approved}
     sources = {source for source, _ in approved}
     marks = [pair in approved for pair in drawn if pair[0] in sources or pair in decided.rejected]

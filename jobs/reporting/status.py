@@ -6,10 +6,11 @@ from ...glossary.decisions import current_reviews
 from ...store.reviews import read_reviews
 from ...store.runs import Run, current_run
 from ...store.steps import step_counts
-from ..pairing.results import accepted_pairs, is_stale
+from ..pairing.induction import run_staleness
+from ..pairing.results import accepted_pairs
 from ..runtime.workspace import Workspace
-from ..training import models
-from ..training.paraphrasing import PARAPHRASES
+from ..training.model_job import model_staleness
+from ..training.models import trained_models
 
 
 def summarise_run(workspace: Workspace, run: Run) -> dict[str, Any]:
@@ -17,8 +18,8 @@ def summarise_run(workspace: Workspace, run: Run) -> dict[str, Any]:
 
 
 def status(workspace: Workspace) -> dict[str, Any]:
-    servers = workspace.services.status()  # Before Postgres is started to answer the rest.
-    store = workspace.store
+    servers = workspace.servers.services.status()  # Before Postgres is started to answer the rest.
+    store = workspace.servers.postgres()
     run = current_run(store)
     return {
         "project": {
@@ -29,16 +30,16 @@ def status(workspace: Workspace) -> dict[str, Any]:
         "servers": servers,
         "graphs": step_counts(store, "graphs"),
         "corpus": step_counts(store, "corpus") | step_counts(store, "analysis"),
-        "run": run and summarise_run(workspace, run) | {"stale": is_stale(workspace, run)},
+        "run": run and summarise_run(workspace, run) | {"stale": run_staleness(workspace) is not None},
         "reviews": {"decisions": len(current_reviews(read_reviews(store)))},
         "pseudo_pairs": step_counts(store, "pseudo pairs"),
-        "paraphrases": step_counts(store, PARAPHRASES),
+        "paraphrases": step_counts(store, "paraphrases"),
         **{
-            f"{model.engine}_{model.name}_model": {
+            f"{model.engine.name}_{model.name}_model": {
                 "steps": manifest.steps,
                 "minutes": round(manifest.minutes, 1),
-                "stale": models.is_stale(model, manifest),
+                "stale": model_staleness(model, manifest) is not None,
             }
-            for model, manifest in models.trained_models(workspace)
+            for model, manifest in trained_models(workspace)
         },
     }

@@ -1,28 +1,24 @@
 """A project's test sets, and translating them."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from pathlib import Path
 
 from ...core.errors import ExonymError
 from ...core.manifest import read_manifest
-from ...core.pairs import Pair
 from ...core.progress import Step
-from ...corpus.mentions import MentionFinder
 from ...corpus.parallel import read_aligned, read_pairs
 from ...evaluation.trials import Benchmark, Coverage, Outputs
 from ...formats.tables import read_table, two_sides
-from ...store.evidence import read_usages
 from ...store.sentences import read_sentences
-from ...translation.translator import Translator
 from ..runtime.workspace import Workspace
+from ..training.opening import CurrentModel
 
 
 def read_benchmarks(workspace: Workspace, names: Sequence[Path] = ()) -> list[Benchmark]:
     """Return the test set, or else the dev set, and the names set if there is one."""
     corpus = workspace.config.corpus
     sets = [sentences_of(workspace, "test" if corpus.test else "dev")]
-    if names := names or workspace.paths(corpus.names):
+    if names := names or workspace.inputs.paths(corpus.names):
         sets.append(read_names_set(workspace, names))
     return [test for test in sets if test.sources]
 
@@ -30,45 +26,19 @@ def read_benchmarks(workspace: Workspace, names: Sequence[Path] = ()) -> list[Be
 def sentences_of(workspace: Workspace, split: str) -> Benchmark:
     corpus = workspace.config.corpus
     if files := getattr(corpus, split):
-        pairs = list(read_pairs(workspace.paths(files), workspace.languages, corpus.encoding, Step("")))
+        pairs = list(
+            read_pairs(workspace.inputs.paths(files), workspace.languages, corpus.encoding, Step(""))
+        )
     else:
-        pairs = list(read_sentences(workspace.store, "dev"))
+        pairs = list(read_sentences(workspace.servers.postgres(), "dev"))
     return Benchmark(split, [pair.source for pair in pairs], [pair.target for pair in pairs])
 
 
-def mark_unseen(workspace: Workspace, benchmarks: Sequence[Benchmark]) -> list[Benchmark]:
-    """Say which lines have a K−D entity."""
-    index, seen = workspace.names[0], read_usages(workspace.store, workspace.languages[0])
-    keys, tokeniser = list(index.candidates), index.tokeniser
-    finder = MentionFinder(keys, tokeniser)
-
-    def unseen(test: Benchmark) -> list[bool]:
-        if test.names:
-            return [tokeniser.key(source) not in seen for source, _ in test.names]
-        found = (finder.find(tokeniser.tokenise(line)) for line in test.sources)
-        return [any(keys[mention.name] not in seen for mention in mentions) for mentions in found]
-
-    return [replace(test, unseen=unseen(test)) for test in benchmarks]
-
-
-def induced_names(workspace: Workspace, benchmarks: Sequence[Benchmark], pairs: Iterable[Pair]) -> list[bool]:
-    """Say for each line of the names set whether one of the pairs has its source name."""
-    index = workspace.names[0]
-    paired = {pair.source_id for pair in pairs}
-    return [
-        any(
-            index.graph.entities[n].id in paired
-            for n in index.candidates.get(index.tokeniser.key(source), ())
-        )
-        for test in benchmarks
-        for source, _ in test.names
-    ]
-
-
 def translate_benchmarks(
-    workspace: Workspace, folder: Path, system: str, benchmarks: Sequence[Benchmark]
+    workspace: Workspace, model: CurrentModel, system: str, benchmarks: Sequence[Benchmark]
 ) -> dict[str, Outputs]:
-    translator, outputs = Translator(folder), {}
+    translator = model.translator()
+    outputs = {}
     for test in benchmarks:
         with workspace.progress.step(f"Translate {test.title} with {system}", len(test.sources)) as step:
             results = list(step.track(translator.explain(test.sources)))
@@ -86,7 +56,8 @@ def coverage_of(
     from ...smt.folder import read_droppable, read_model
 
     with workspace.progress.step(f"Measure what {system} could translate"):
-        model, droppable = read_model(folder, read_manifest(folder))[0], read_droppable(folder)
+        model, _ = read_model(folder, read_manifest(folder))
+        droppable = read_droppable(folder)
         return {t.title: measure_coverage(model, droppable, t.sources, t.references) for t in benchmarks[:1]}
 
 

@@ -10,15 +10,17 @@ from ...core.pairs import Pair
 from ...core.progress import Step
 from ...glossary.candidates import EntryCandidates
 from ...glossary.entries import Entry, choose_entry
+from ...induction.methods import method_named
 from ...store import tables
 from ...store.evidence import mentioned_entities, read_translations
 from ...store.paraphrases import read_paraphrases
 from ...store.runs import Run, read_ranking
-from ...store.steps import step_fingerprint
 from ...store.vectors import Role, nearest
-from ..pairing.results import all_pairs, claims_of, require_run
+from ..pairing.induction import require_run
+from ..pairing.results import all_pairs, entry_candidates
+from ..runtime.steps import staleness
 from ..runtime.workspace import Workspace
-from ..training.paraphrasing import PARAPHRASES, phrase_of
+from ..training.paraphrasing import FindParaphrases, phrase_of
 
 _SHOWN = 5
 
@@ -27,27 +29,26 @@ Row = dict[str, Any]
 
 def lookup(workspace: Workspace, name: str) -> list[Row]:
     """Describe every entity, of either graph, that has this id or name; or else a phrase with paraphrases."""
-    names, config = workspace.names, workspace.config
+    names = workspace.graphs.names()
+    config = workspace.config
     found = [(side, index.graph.entities[n]) for side, index in enumerate(names) for n in index.resolve(name)]
     if not found and (paraphrases := _paraphrases(workspace, name)):
         return [{"name": name, "language": workspace.languages[0], "paraphrases": paraphrases}]
     if config.corpus.pivot and not config.has_graphs:
-        stored = step_fingerprint(workspace.store, PARAPHRASES) == workspace.pivot_files
-        raise ExonymError(
-            f"{name!r} has no paraphrase." + " `exonym load` brings them up to date." * (not stored)
-        )
+        advice = " `exonym load` brings them up to date." if staleness(FindParaphrases(workspace)) else ""
+        raise ExonymError(f"{name!r} has no paraphrase.{advice}")
     run = require_run(workspace)
     pairs = all_pairs(workspace, run, evidence=True)
-    claims = claims_of(workspace, [pair for pair in pairs if pair.accepted], Step(""))
+    candidates = entry_candidates(workspace, [pair for pair in pairs if pair.accepted], Step(""))
     if not found:
-        if entry := _entry(claims, name):
+        if entry := _entry(candidates, name):
             raise ExonymError(f"No entity is called {name!r}, but the glossary has the term: {entry}")
         every = {entity.name.casefold(): entity.name for index in names for entity in index.graph.entities}
         close = " or ".join(repr(every[match]) for match in get_close_matches(name.casefold(), every))
         raise ExonymError(f"No entity is called {name!r}." + (f" Did you mean {close}?" if close else ""))
     return [
         _describe(workspace, run, pairs, side, entity)
-        | {"glossary": None if side else _entry(claims, names[0].term(entity.name))}
+        | {"glossary": None if side else _entry(candidates, names[0].term(entity.name))}
         | {"paraphrases": [] if side else _paraphrases(workspace, names[0].term(entity.name))}
         for side, entity in sorted(found, key=lambda item: -item[1].degree)
     ]
@@ -60,28 +61,31 @@ def _paraphrases(workspace: Workspace, text: str) -> list[Row]:
             "forward": round(each.forward, 4),
             "backward": round(each.backward, 4),
         }
-        for each in read_paraphrases(workspace.store, phrase_of(workspace, text))
+        for each in read_paraphrases(workspace.servers.postgres(), phrase_of(workspace, text))
     ]
 
 
-def _entry(claims: EntryCandidates, term: str) -> str | None:
-    """Say what the glossary does with a source term that some pair claims."""
-    key = claims.names[0].tokeniser.key(term)
-    outcome = choose_entry(key, claims) if key in claims.by_term else None
+def _entry(candidates: EntryCandidates, term: str) -> str | None:
+    """Say what the glossary does with a source term that some pair has."""
+    key = candidates.names[0].tokeniser.key(term)
+    outcome = choose_entry(key, candidates) if key in candidates.by_term else None
     return f"{outcome.source} → {outcome.target}" if isinstance(outcome, Entry) else outcome
 
 
 def _describe(workspace: Workspace, run: Run, pairs: Sequence[Pair], side: int, entity: Entity) -> Row:
-    store, graphs = workspace.store, [index.graph for index in workspace.names]
+    store = workspace.servers.postgres()
+    graphs = [index.graph for index in workspace.graphs.names()]
     language = workspace.languages[side]
+    other_side = 1 - side
+    score = method_named(run.method).score
     own = [pair for pair in pairs if (pair.source_id, pair.target_id)[side] == entity.id]
     own.sort(key=lambda pair: (-(pair.confidence or 0), pair.distance or 0))
     if side == 0:
         ranked = read_ranking(store, run.id, entity.id).get(entity.id, [])
     else:
         rankings = read_ranking(store, run.id).items()
-        ranked = [(s, score) for s, partners in rankings for t, score in partners if t == entity.id]
-        ranked.sort(key=lambda item: item[1], reverse=run.method != "linear")
+        ranked = [(s, value) for s, partners in rankings for t, value in partners if t == entity.id]
+        ranked.sort(key=lambda item: item[1], reverse=score == "confidence")
     partners = {(pair.target_id, pair.source_id)[side] for pair in own}
     others = [item for item in ranked if item[0] not in partners][:_SHOWN]
 
@@ -99,17 +103,17 @@ def _describe(workspace: Workspace, run: Run, pairs: Sequence[Pair], side: int, 
         "language": language,
         "in_corpus": entity.id in mentioned_entities(store, language),
         "partners": [_partner(workspace, pair, side) for pair in own],
-        "runners_up": listed(1 - side, others, "distance" if run.method == "linear" else "confidence"),
-        "nearest_in_other_graph": near("shared", 1 - side),
+        "runners_up": listed(other_side, others, score),
+        "nearest_in_other_graph": near("shared", other_side),
         "nearest_in_own_graph": near("graph", side) or near("shared", side),
     }
 
 
 def _partner(workspace: Workspace, pair: Pair, side: int) -> Row:
-    names = workspace.names
+    names = workspace.graphs.names()
     ends = names[0].graph.find(pair.source_id), names[1].graph.find(pair.target_id)
     keys = [index.keys_of(end) for index, end in zip(names, ends, strict=True)]
-    phrases = read_translations(workspace.store, tables.name_translations)
+    phrases = read_translations(workspace.servers.postgres(), tables.name_translations)
     other = ends[1 - side]
     return {
         "id": other.id,

@@ -10,24 +10,27 @@ from ...core.fingerprints import fingerprint
 from ...corpus.tokens import Tokeniser
 from ...formats.lines import file_format
 from ...graph.settings import GraphSettings, NodeSettings
-from ..config.file import CONFIG_FILE, read_config
+from ...induction.methods import method_named
+from ..config.file import CONFIG_FILE
+from ..config.schema import Config
+
+STATE = ".exonym"
 
 
 class Inputs:
-    def __init__(self, folder: Path) -> None:
-        self.folder, self.config = folder, read_config(folder)
-        self.languages = self.config.languages
-        self.tokenisers = Tokeniser(self.languages[0]), Tokeniser(self.languages[1])
+    """Each file is fingerprinted once, on first use. To see later changes, make a new one."""
 
-    def forget_fingerprints(self) -> None:
-        for name, member in vars(Inputs).items():
-            if isinstance(member, cached_property):
-                vars(self).pop(name, None)
+    def __init__(self, folder: Path, config: Config) -> None:
+        self.folder = folder
+        self.state = folder / STATE
+        self.config = config
+        self.languages = config.languages
+        self.tokenisers = Tokeniser(self.languages[0]), Tokeniser(self.languages[1])
 
     def paths(self, files: Iterable[str]) -> list[Path]:
         return [self.folder / Path(file).expanduser() for file in files]
 
-    def spare_inputs(self, *outputs: Path) -> None:
+    def refuse_overwrite(self, *outputs: Path) -> None:
         """Refuse to write over a file that the project reads."""
         graphs, corpus = self.config.graphs, self.config.corpus
         files = [CONFIG_FILE, *graphs.source, *graphs.target, *filter(None, [self.config.seeds.file])]
@@ -73,22 +76,29 @@ class Inputs:
 
     @cached_property
     def training_files(self) -> str:
+        """The training and dev sets, and how they are read."""
         corpus = self.config.corpus
         files = self.paths(corpus.train), self.paths(corpus.dev)
         return fingerprint(files, corpus.dev_size, corpus.encoding, self.languages)
 
-    @cached_property
-    def pivot_files(self) -> str:
+    @property
+    def pivot_inputs(self) -> tuple[object, ...]:
+        """The pivot corpus, and how it is read."""
         corpus = self.config.corpus
         reading = corpus.pivot_language, corpus.encoding, self.languages[0], self.config.phrase.longest
-        return fingerprint(self.paths(corpus.pivot), reading)
+        return self.paths(corpus.pivot), reading
+
+    @cached_property
+    def pivot_files(self) -> str:
+        return fingerprint(*self.pivot_inputs)
 
     @cached_property
     def induction_setup(self) -> str:
         """The seeds file, and the settings that an induction follows unless flags say otherwise."""
         config = self.config
         seeds = self.paths(filter(None, [config.seeds.file])), replace(config.seeds, file=None)
-        return fingerprint(seeds, config.induction, config.induction.method == "linear" and config.embedding)
+        embedding = method_named(config.induction.method).needs_embeddings and config.embedding
+        return fingerprint(seeds, config.induction, embedding)
 
     @cached_property
     def induction_files(self) -> str:

@@ -5,8 +5,7 @@ from functools import partial
 from itertools import chain, starmap
 from typing import TYPE_CHECKING
 
-import numpy as np
-
+from ...augmentation.triples import translated_triples
 from ...core.annotation import Example
 from ...core.errors import ExonymError
 from ...core.parallel import batched
@@ -41,9 +40,13 @@ def compose_corpus(
     def examples(pairs: Iterable[Texts], share: float) -> Iterator[Example]:
         if lexicon is None:
             return starmap(Example, pairs)
-        return chain.from_iterable(workspace.map(partial(_annotate, lexicon, share), batched(pairs, _CHUNK)))
+        return chain.from_iterable(
+            workspace.servers.ray_map()(partial(_annotate, lexicon, share), batched(pairs, _CHUNK))
+        )
 
-    corpus, dev = ((pair.texts for pair in read_sentences(workspace.store, s)) for s in ("train", "dev"))
+    corpus, dev = (
+        (pair.texts for pair in read_sentences(workspace.servers.postgres(), s)) for s in ("train", "dev")
+    )
     return TrainingCorpus(
         examples(corpus, settings.copy_share),
         examples(pseudo_pairs, settings.copy_share),
@@ -58,19 +61,13 @@ def _annotate(lexicon: Lexicon, share: float, pairs: Sequence[Texts]) -> list[Ex
 
 
 def _relations(workspace: Workspace) -> "Relations":
-    """The source graph's triples among K+D entities, each translated as the corpus mostly does."""
+    """Return what the relation constraint is trained on."""
     from ...nmt.relations import Relations
 
-    triples, index = stored_graphs(workspace)[0].triples.copy(), workspace.names[0]
-    usages, names = read_usages(workspace.store, index.graph.language), []
-    numbers = np.full(len(index.graph), -1)
-    for number, entity in enumerate(index.graph.entities):
-        term = index.term(entity.name)
-        if (usage := usages.get(index.tokeniser.key(term))) and usage.renderings:
-            numbers[number] = len(names)
-            names.append((term, usage.renderings[0].text))
-    triples[:, ::2] = numbers[triples[:, ::2]]
-    triples = triples[triples.min(axis=1) >= 0]
+    index = stored_graphs(workspace).names[0]
+    names, triples = translated_triples(
+        index, read_usages(workspace.servers.postgres(), index.graph.language)
+    )
     if not len(triples):
         raise ExonymError(
             "The relation constraint needs source triples whose two entities the corpus mentions, and there "

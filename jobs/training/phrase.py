@@ -1,166 +1,130 @@
-"""Training the phrase-based engine, which takes minutes and so keeps no checkpoints."""
+"""The step that trains the phrase-based engine. It takes minutes, and so keeps no checkpoints."""
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from itertools import chain
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from ...core.annotation import Sentence
 from ...core.atomic import replacing_folder
 from ...core.errors import ExonymError
 from ...core.fingerprints import fingerprint
-from ...core.manifest import Manifest, write_manifest
-from ...core.pairs import Paraphrase
-from ...glossary.lexicon import Lexicon
-from ...glossary.lexicon_files import LEXICON_FILE, write_lexicon
-from ...glossary.linking import Linker
+from ...core.manifest import Manifest, read_manifest
+from ...induction.methods import method_named
 from ...servers.ray.session import cpus
-from ...smt.bitext import Bitext, read_bitext
-from ...smt.folder import copy_tables, describe, read_model
-from ...smt.paraphrases import ParaphraseTable, encode_paraphrases
-from ...smt.settings import PhraseSettings
-from ...smt.training import build_tables, tune_system
-from ...store.paraphrases import read_paraphrases
-from ...store.sentences import read_sentences
-from ..ingest.loading import conventions, load_corpus
-from ..pairing.induction import induce
-from ..pairing.results import accepted_pairs, lexicon
-from ..runtime.workspace import Workspace
-from .models import Model, files_behind, glossary_inputs, pairs_digest
-from .paraphrasing import aliases_as_paraphrases, store_paraphrases
+from ...store.steps import StepRecord
+from ..pairing.pipeline import run_for_training
+from ..pairing.results import accepted_pairs, lexicon_of
+from .model_job import ModelJob, TrainingRequest, glossary_provenance
+from .models import Model
+
+if TYPE_CHECKING:
+    from ...smt.bitext import Bitext
+    from .phrase_systems import Recipe
 
 
-@dataclass(frozen=True)
-class Recipe:
-    """What makes one system of the tables that all share."""
+class TrainPhraseModel(ModelJob):
+    """Builds a phrase table and a language model, or copies its rival's, and tunes the weights.
 
-    title: str
-    settings: PhraseSettings
-    minutes: float | None
-    paraphrases: ParaphraseTable
-    names: Lexicon | None
-    dev: Sequence[tuple[str, str]]
+    The engine needs Numba and SciPy, so it is imported only by the methods that train.
+    """
 
+    step = "phrase model"
 
-def train_phrase_model(model: Model, minutes: float | None, restart: bool) -> Manifest:
-    workspace, config, settings = model.workspace, model.workspace.config, model.phrase
-    started = time.monotonic()
-    if not (model.baseline or config.has_graphs or config.corpus.pivot):
-        raise ExonymError(
-            "The enhanced model needs graphs or a `pivot` corpus, and this project has neither. "
-            "Add them, or use --baseline."
-        )
-    run = induce(workspace, None) if config.has_graphs and not model.baseline else None
-    workspace.lock()
-    load_corpus(workspace)
-    # Most pairs from `linear` are wrong.
-    names = lexicon(workspace, accepted_pairs(workspace, run)) if run and run.method != "linear" else None
-    recipe = gather_recipe(workspace, f"Tune the {model.name} model", settings, minutes, names, bool(run))
-    provenance = {
-        "corpus": workspace.training_files,
-        "tables": tables_digest(workspace),
-        "files": files_behind(model, bool(names)),
-        "pairs": pairs_digest(workspace),
-        **({"run": run.id} if run else {}),
-        **(glossary_inputs(workspace) if names else {}),
-    }
-    digest = fingerprint(workspace.training_files, settings, minutes, recipe.paraphrases, bool(names))
-    if (existing := _whole(model)) and existing.fingerprint == digest and not restart:
-        workspace.progress.skip(recipe.title)
-        return _finish(model.folder, replace(existing, provenance=provenance), names)
+    _recipe: "Recipe"
+    _provenance: dict[str, Any]
+    _digest: str
+    _tables: "Path | Bitext"
+    """A model folder that has the tables, or the corpus to build them from."""
 
-    donor = None if restart else _with_tables(model, provenance["tables"])
-    tables = donor or read_corpus(workspace)
-    workspace.unlock()
-    with replacing_folder(model.folder) as staging:
-        if isinstance(tables, Path):
-            copy_tables(tables, staging)
+    def __init__(self, model: Model, request: TrainingRequest) -> None:
+        super().__init__(model, request)
+        self.title = f"Tune the {model.name} model"
+        phrase = model.workspace.config.phrase
+        self._phrase = replace(phrase, paraphrasing="none") if model.baseline else phrase
+        self._started = time.monotonic()
+        self._training = False
+
+    def prepare(self) -> None:
+        from .phrase_systems import gather_recipe, tables_digest
+
+        workspace, config = self.workspace, self.workspace.config
+        if not (self.model.baseline or config.has_graphs or config.corpus.pivot):
+            raise ExonymError(
+                "The enhanced model needs graphs or a `pivot` corpus, and this project has neither. "
+                "Add them, or use --baseline."
+            )
+        run = None
+        if config.has_graphs and not self.model.baseline:
+            run = run_for_training(workspace, self.guard)
         else:
-            build_tables(staging, tables, settings, cpus(), workspace.map, workspace.progress)
-        del tables
-        return make_system(workspace, staging, recipe, started, digest, provenance)
+            self.load_corpus()
+        takes_names = bool(run and method_named(run.method).makes_glossary)
+        lexicon = lexicon_of(workspace, accepted_pairs(workspace, run)) if run and takes_names else None
+        minutes = self.settings.minutes
+        self._recipe = gather_recipe(workspace, self.title, self._phrase, minutes, lexicon, aliases=bool(run))
+        self._provenance = self.provenance(run, takes_names) | {"tables": tables_digest(workspace)}
+        if takes_names:
+            self._provenance |= glossary_provenance(workspace)
+        self._training = True
 
+    def inputs(self) -> Sequence[object]:
+        recipe = self._recipe
+        corpus = self.workspace.inputs.training_files
+        return corpus, recipe.settings, recipe.minutes, recipe.paraphrases, bool(recipe.names)
 
-def gather_recipe(
-    workspace: Workspace,
-    title: str,
-    settings: PhraseSettings,
-    minutes: float | None,
-    names: Lexicon | None,
-    aliases: bool,
-) -> Recipe:
-    given: Iterable[Paraphrase] = ()
-    if settings.paraphrasing != "none":
-        store_paraphrases(workspace)
-        given = chain(aliases_as_paraphrases(workspace) if aliases else (), read_paraphrases(workspace.store))
-    dev = [pair.texts for pair in read_sentences(workspace.store, "dev")]
-    if settings.rounds and not dev:
-        workspace.progress.warn("There is no dev set to tune on, so the weights are the starting ones.")
-    return Recipe(title, settings, minutes, encode_paraphrases(given), names, dev)
+    def files_behind(self, takes_names: bool) -> str:
+        inputs = self.workspace.inputs
+        enhancement = self.model.baseline or (inputs.pivot_files, takes_names or inputs.induction_files)
+        return fingerprint(inputs.training_files, self._phrase, enhancement)
 
+    def stored(self) -> StepRecord | None:
+        """To a training, a model that does not open is none."""
+        return None if self._training and not _whole(self.model) else super().stored()
 
-def tables_digest(workspace: Workspace) -> str:
-    return fingerprint(
-        workspace.training_files, workspace.config.phrase.longest, workspace.config.phrase.order
-    )
+    def confirm(self) -> None:
+        from .phrase_systems import write_system
 
+        manifest = replace(read_manifest(self.model.folder), provenance=self._provenance)
+        write_system(self.model.folder, manifest, self._recipe.names)
 
-def read_corpus(workspace: Workspace) -> Bitext:
-    with workspace.progress.step("Read the corpus for the phrase table") as step:
-        pairs = step.track(pair.texts for pair in read_sentences(workspace.store, "train"))
-        return read_bitext(pairs, workspace.tokenisers[0], conventions(workspace)[1], workspace.map)
+    def run(self, afresh: bool) -> None:
+        from .phrase_systems import read_corpus
 
+        self._digest = self.fingerprint()
+        donor = None if afresh else self._folder_with_tables()
+        self._tables = donor or read_corpus(self.workspace)
 
-def make_system(
-    workspace: Workspace,
-    folder: Path,
-    recipe: Recipe,
-    started: float,
-    digest: str,
-    provenance: dict[str, Any],
-) -> Manifest:
-    """Make a model of a folder that holds the tables. The budget counts from `started`, in monotonic time."""
-    link = Linker(recipe.names).link if recipe.names else Sentence
-    dev = [(link(source), reference) for source, reference in recipe.dev]
-    with workspace.progress.step(recipe.title) as step:
-        deadline = started + 60 * (recipe.minutes or float("inf"))
-        tuned = tune_system(folder, recipe.settings, recipe.paraphrases, dev, deadline, step)
-    manifest = Manifest(
-        engine="phrase",
-        source_language=workspace.languages[0],
-        target_language=workspace.languages[1],
-        steps=tuned.rounds,
-        minutes=round((time.monotonic() - started) / 60, 3),
-        fingerprint=digest,
-        architecture=describe(folder, recipe.settings, tuned.weights),
-        takes_names=recipe.names is not None,
-        provenance=provenance,
-    )
-    return _finish(folder, manifest, recipe.names)
+    def finish(self) -> None:
+        from ...smt.folder import copy_tables
+        from ...smt.training import build_tables
+        from .phrase_systems import make_system
 
+        workspace = self.workspace
+        with replacing_folder(self.model.folder) as staging:
+            if isinstance(self._tables, Path):
+                copy_tables(self._tables, staging)
+            else:
+                parallel = workspace.servers.ray_map()
+                build_tables(staging, self._tables, self._phrase, cpus(), parallel, workspace.progress)
+            del self._tables
+            make_system(workspace, staging, self._recipe, self._started, self._digest, self._provenance)
 
-def _finish(folder: Path, manifest: Manifest, names: Lexicon | None) -> Manifest:
-    if names:
-        write_lexicon(folder / LEXICON_FILE, names)
-    write_manifest(folder, manifest)
-    return manifest
+    def _folder_with_tables(self) -> Path | None:
+        for model in (self.model, self.model.rival):
+            manifest = _whole(model)
+            if manifest and manifest.provenance.get("tables") == self._provenance["tables"]:
+                return model.folder
+        return None
 
 
 def _whole(model: Model) -> Manifest | None:
     """Return the manifest of a model that opens."""
+    from ...smt.folder import read_model
+
     with suppress(ExonymError):
         if manifest := model.manifest():
             read_model(model.folder, manifest)
         return manifest
-    return None
-
-
-def _with_tables(model: Model, digest: str) -> Path | None:
-    """Return the folder of this model or of its rival, if it has the tables that are wanted."""
-    for each in (model, replace(model, baseline=not model.baseline)):
-        if (manifest := _whole(each)) and manifest.provenance.get("tables") == digest:
-            return each.folder
     return None

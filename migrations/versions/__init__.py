@@ -1,1 +1,1 @@
-"""Private. One module per revision."""
+"""One module for each revision of the Postgres schema."""

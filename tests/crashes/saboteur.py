@@ -1,8 +1,8 @@
 """`saboteur.py VICTIM SPARED.json -C DIR COMMAND`: Exonym, with a disaster in the first step not yet spared.
 
 It strikes after the step's first write to either database, or at the step's end if it makes none.
-A later step may finish regardless, as when its rows fit into pages that Postgres already has. It may then
-never run again, so it is noted in SPARED.outlived.
+A command can outlive a disaster, as when its rows fit into pages that Postgres already has. It is then
+stopped, with status 3, before the next step that has not been struck, so that this one gets its own.
 """
 
 import json
@@ -53,14 +53,12 @@ def after(write):
 @contextmanager
 def step(self, title, total=None, shown=TerminalProgress.step):
     if title not in spared and not title.startswith(("Starting", "Fetching")):
+        if struck and title not in struck:
+            sys.exit(3)
         armed.append(title)
-    stricken = bool(struck)
     with shown(self, title, total) as state:
         yield state
         strike()
-    if stricken:
-        with notes.with_suffix(".outlived").open("a") as outlived:
-            print(title, file=outlived)
 
 
 signal.signal(signal.SIGINT, signal.default_int_handler)  # A job in the background inherits none.

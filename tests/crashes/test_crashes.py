@@ -96,17 +96,16 @@ def test_nothing_stored_is_lost_and_the_same_command_finishes(
     before, city, notes = pairs(project, tmp_path), f"{victim.title()}{command}", tmp_path / "spared.json"
     grow(disk, city)
     notes.write_text("[]")
-    (outlived := notes.with_suffix(".outlived")).touch()
     while True:
         spared = notes.read_text()
         done = sabotaged(victim, disk, notes, command)
         if notes.read_text() == spared:
             break
-        assert done.returncode in ((-9,) if victim == "exonym" else (0, 2)), done.stderr
+        assert done.returncode in ((-9,) if victim == "exonym" else (0, 2, 3)), done.stderr
         assert before <= pairs(project, tmp_path) <= before | {(city, city)}
         project.up()
     assert done.returncode == 0, done.stderr
-    assert {title.split()[0] for title in (*json.loads(spared), *read_lines(outlived))} >= steps
+    assert {title.split()[0] for title in json.loads(spared)} >= steps
 
     assert pairs(project, tmp_path) == before | {(city, city)}
     assert {tuple(row.values()) for row in project.cypher(SHOWN)} == before | {(city, city)}

@@ -27,7 +27,7 @@ def test_each_query_in_the_manual_gives_its_answer(project, tmp_path):
 
     with project._session() as workspace:
         pairs, sentences = (
-            workspace.store.execute(text(q)) for q in re.findall("```sql(.*?)```", PAGE, re.S)
+            workspace.servers.postgres().execute(text(q)) for q in re.findall("```sql(.*?)```", PAGE, re.S)
         )
     assert len(pairs) == 10
     assert ("Cologne is big", "Köln ist groß") in sentences

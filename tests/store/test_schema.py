@@ -1,4 +1,5 @@
 import uuid
+from contextlib import ExitStack
 
 import psycopg
 import pytest
@@ -45,6 +46,23 @@ def test_a_schema_from_a_newer_version_is_refused(connect):
 
 def test_a_second_command_waits_for_the_first(connect):
     first, second, waits = connect(), connect(), []
-    first.lock(lambda: waits.append("first"))
-    second.lock(lambda: (waits.append("second"), first.close()))
-    assert waits == ["second"]
+    with ExitStack() as held:
+        held.enter_context(first.locked(on_wait=lambda: waits.append("first")))
+        with second.locked(on_wait=lambda: (waits.append("second"), held.close())):
+            assert waits == ["second"]
+
+
+def test_a_lock_ends_with_its_block_even_after_an_error(connect):
+    first, second = connect(), connect()
+    with pytest.raises(ZeroDivisionError), first.locked():
+        raise ZeroDivisionError
+    with second.locked(on_wait=lambda: pytest.fail("the lock is still held")):
+        assert first.execute(
+            text("SELECT count(*) FROM pg_locks WHERE pid = pg_backend_pid() AND locktype = 'advisory'")
+        ) == [(0,)]
+
+
+def test_a_reader_cannot_write(connect):
+    database = connect()
+    with pytest.raises(psycopg.errors.ReadOnlySqlTransaction), database.read_only():
+        database.execute(text("DELETE FROM steps"))

@@ -83,7 +83,7 @@ def load(tmp_path, shared_servers):
         with Project(tmp_path) as project:
             project.load()
             with project._session() as workspace:
-                graph = stored_graphs(workspace)[0]
+                graph = stored_graphs(workspace).graphs[0]
             checked = project.check()["sizes"]["en graph"]
         assert (checked["entities"], checked["triples"]) == (len(graph), len(graph.triples))
         edges = {(graph.entities[head].name, graph.entities[tail].name) for head, _, tail in graph.triples}

@@ -34,10 +34,10 @@ def ray_train_once(training_in_process, monkeypatch):
 def test_a_small_grid_resumes_and_leaves_the_project_as_it_was(
     project, ray_train_once, tmp_path, monkeypatch
 ):
-    from exonym.jobs.experiment import laboratory
+    from exonym.jobs.experiment import neural_trials
 
     configure(tmp_path, CONFIG)
-    train_model, trained = laboratory.train_model, []
+    train_model, trained = neural_trials.train_model, []
 
     def stop_once(training, *arguments):
         trained.append(training.title.removeprefix("Train "))
@@ -45,7 +45,7 @@ def test_a_small_grid_resumes_and_leaves_the_project_as_it_was(
             raise KeyboardInterrupt
         return train_model(training, *arguments)
 
-    monkeypatch.setattr(laboratory, "train_model", stop_once)
+    monkeypatch.setattr(neural_trials, "train_model", stop_once)
     with pytest.raises(KeyboardInterrupt):
         project.experiment()
     rows = project.experiment()

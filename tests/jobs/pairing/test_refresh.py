@@ -8,11 +8,19 @@ from exonym import ExonymError, Project
 from exonym.formats.lines import read_lines, write_lines
 from exonym.graph.neo4j.write_back import PendingWrites
 from exonym.jobs.config.file import read_config
-from exonym.jobs.pairing import refreshing, results, write_back
+from exonym.jobs.ingest import graphs
+from exonym.jobs.ingest.analysis import AnalyseCorpus
+from exonym.jobs.pairing import induction, pipeline, write_back
 from exonym.jobs.review import lookup
 
 SHOWN = (
     "MATCH (a {project: $project})-[t:TRANSLATES_TO]->(b) RETURN a.id AS source, b.id AS target, t.run AS run"
+)
+
+EVERYTHING = (
+    "MATCH (n {project: $project}) OPTIONAL MATCH (n)-[r]->(m) "
+    "RETURN labels(n), properties(n), type(r), properties(r), m.id "
+    "ORDER BY n.graph, n.id, n.path, type(r), m.id"
 )
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -133,10 +141,12 @@ def test_a_great_loss_is_refused_and_leaves_the_results_alone(project, tmp_path,
     project.refresh()
     before = results()
     damage(project, tmp_path)
+    in_neo4j = project.cypher(EVERYTHING)
     for _ in range(2):
         with pytest.raises(ExonymError, match=message):
             project.refresh()
     assert results() == before
+    assert project.cypher(EVERYTHING) == in_neo4j
     assert {run for *_, run in shown(project)} == {1}
     append(tmp_path / "exonym.toml", "[refresh]\nmost_lost = 1\n")
     assert project.refresh()["run"] > 1
@@ -175,15 +185,29 @@ def test_a_run_restored_over_smaller_inputs_is_no_loss(project, tmp_path):
     assert project.refresh()["run"] == 1
 
 
-def test_nodes_that_come_back_get_their_pairs_again(project, tmp_path, monkeypatch):
+@pytest.mark.parametrize("loaded", [False, True])
+def test_nodes_that_come_back_get_their_pairs_again(project, tmp_path, monkeypatch, loaded):
     project.refresh()
     before, whole = shown(project), (tmp_path / "en.tsv").read_text()
     (tmp_path / "en.tsv").write_text(whole.replace("Milan\tin\tItaly\n", ""))
+    if loaded:
+        project.load()
     with monkeypatch.context() as patch, pytest.raises(TypeError):
-        patch.setattr(refreshing, "analyse_inputs", None)
+        patch.setattr(AnalyseCorpus, "inputs", None)
         project.refresh()
     (tmp_path / "en.tsv").write_text(whole)
     assert (project.refresh()["run"], shown(project)) == (1, before)
+
+
+def test_a_crash_after_postgres_has_the_new_run_leaves_neo4j_to_catch_up(project, tmp_path, monkeypatch):
+    project.refresh()
+    add_turin(tmp_path)
+    with monkeypatch.context() as patch, pytest.raises(TypeError):
+        patch.setattr(graphs, "load_file", None)
+        project.refresh()
+    assert project.status()["run"]["run"] == 2
+    assert counts(project.refresh()) == (2, 0, 0, 0)
+    assert ("Turin", "Turin", 2) in shown(project)
 
 
 def test_a_reader_sees_the_old_result_or_the_new_one(project, tmp_path, monkeypatch):
@@ -191,16 +215,16 @@ def test_a_reader_sees_the_old_result_or_the_new_one(project, tmp_path, monkeypa
     add_turin(tmp_path)
     reader, seen = Project(tmp_path), []
 
-    def look_during(*given, differences=refreshing.differences):
+    def look_during(*given, differences=pipeline.changed_partners):
         seen.append(reader.status())
         return differences(*given)
 
     def refresh_during(workspace):
-        run = results.require_run(workspace)
+        run = induction.require_run(workspace)
         assert project.refresh()["run"] == 2
         return run
 
-    monkeypatch.setattr(refreshing, "differences", look_during)
+    monkeypatch.setattr(pipeline, "changed_partners", look_during)
     monkeypatch.setattr(lookup, "require_run", refresh_during)
     with pytest.raises(ExonymError, match="No entity is called 'Turin'"):
         reader.lookup("Turin")
@@ -285,11 +309,10 @@ def test_a_schedule_outlives_a_failure_and_waits_for_another_machine(project, tm
 
     found = []
     waiting = threading.Thread(target=lambda: found.append(next(results)))
-    with project._session() as elsewhere:
-        elsewhere.lock()
+    with project._session() as elsewhere, elsewhere.locked():
         waiting.start()
         asked = "SELECT 1 FROM pg_stat_activity WHERE pid <> pg_backend_pid() AND query LIKE '%try_advisory%'"
-        while not elsewhere.store.execute(sql(asked)):
+        while not elsewhere.servers.postgres().execute(sql(asked)):
             assert waiting.is_alive()
         assert not found
     waiting.join()

@@ -12,13 +12,14 @@ from ...core.fingerprints import fingerprint
 from ...core.pairs import Pair
 from ...glossary.decisions import apply_reviews
 from ...graph.settings import EmbeddingSettings
+from ...induction.methods import method_named
 from ...induction.settings import InductionSettings
 from ..ingest.snapshots import stored_graphs
 from ..pairing.embedding import embed_graphs
 from ..pairing.pair_finding import find_pairs
-from ..pairing.results import current_verdicts
+from ..pairing.results import reviewed_pairs
 from ..runtime.workspace import Workspace
-from ..training.augmentation import plan_transfer
+from ..training.pseudo_pairs import plan_transfer
 from .settings import System
 
 
@@ -32,23 +33,27 @@ class Choice:
 
 
 @dataclass(frozen=True)
-class Syllabus:
+class AugmenterSettings:
+    """How one system's pairs and pseudo pairs are made."""
+
     induction: InductionSettings
     embedding: EmbeddingSettings
     pseudo: PseudoSettings
 
 
 @dataclass(frozen=True)
-class Teaching:
+class Augmentation:
+    """What one system learns besides the corpus, with the `details` that a sweep reports."""
+
     pairs: Sequence[Pair] = ()
     pseudo_pairs: Sequence[tuple[str, str]] = ()
     details: dict[str, Any] | None = None
 
 
-def syllabus_of(workspace: Workspace, system: System, choice: Choice) -> Syllabus | None:
+def augmenter_settings(workspace: Workspace, system: System, choice: Choice) -> AugmenterSettings | None:
     config = workspace.config
     if system.published:
-        return Syllabus(
+        return AugmenterSettings(
             replace(config.induction, method="linear", pair_distance=None, pairs=choice.pairs),
             replace(config.embedding, model=system.graphs),
             replace(
@@ -58,43 +63,51 @@ def syllabus_of(workspace: Workspace, system: System, choice: Choice) -> Syllabu
                 repeat=choice.repeat,
             ),
         )
-    ours = Syllabus(replace(config.induction, method="bootstrap"), config.embedding, config.pseudo_pairs)
+    ours = AugmenterSettings(
+        replace(config.induction, method="bootstrap"), config.embedding, config.pseudo_pairs
+    )
     return ours if system.graphs else None
 
 
-class Teacher:
+class Augmenter:
+    """Makes each system's pairs and pseudo pairs, inducing once for each choice of settings."""
+
     def __init__(self, workspace: Workspace, inputs: str) -> None:
         """`inputs` is a fingerprint of all that an induction reads, but for the reviews."""
-        self._workspace, self._decided = workspace, current_verdicts(workspace)
-        self.inputs = fingerprint(inputs, self._decided.approved, sorted(self._decided.rejected))
+        self._workspace = workspace
+        self._reviewed = reviewed_pairs(workspace)
+        self.inputs = fingerprint(inputs, self._reviewed.approved, sorted(self._reviewed.rejected))
         self._induce = cache(self._induce_afresh)
 
     def bootstrapped_pairs(self) -> list[Pair]:
         config = self._workspace.config
         return self._induce(replace(config.induction, method="bootstrap"), config.embedding)[0]
 
-    def teach(self, syllabus: Syllabus | None) -> Teaching:
-        if syllabus is None:
-            return Teaching()
-        workspace, (pairs, distance) = self._workspace, self._induce(syllabus.induction, syllabus.embedding)
-        embedded = embed_graphs(workspace, stored_graphs(workspace), syllabus.embedding)
+    def augment(self, augmenting: AugmenterSettings | None) -> Augmentation:
+        if augmenting is None:
+            return Augmentation()
+        workspace = self._workspace
+        pairs, distance = self._induce(augmenting.induction, augmenting.embedding)
+        embedded = embed_graphs(workspace, stored_graphs(workspace).graphs, augmenting.embedding)
         with workspace.progress.step("Generate pseudo pairs") as step:
-            transfer = plan_transfer(workspace, syllabus.induction.method, pairs, embedded)
-            made = chain.from_iterable(transfer_contexts(transfer, syllabus.pseudo, workspace.map))
+            transfer = plan_transfer(workspace, method_named(augmenting.induction.method), pairs, embedded)
+            made = chain.from_iterable(
+                transfer_contexts(transfer, augmenting.pseudo, workspace.servers.ray_map())
+            )
             texts = [(pair.source, pair.target) for pair in made]
             step.count("pseudo pairs", len(texts))
         details = {
             "pair_distance": distance,
             "pairs": sum(pair.origin == "induced" for pair in pairs),
-            "context_distance": context_distance(transfer, syllabus.pseudo),
+            "context_distance": context_distance(transfer, augmenting.pseudo),
             "pseudo_pairs": len(texts),
-            "repeat": syllabus.pseudo.repeat,
+            "repeat": augmenting.pseudo.repeat,
         }
-        return Teaching(pairs, texts, details)
+        return Augmentation(pairs, texts, details)
 
     def _induce_afresh(
         self, settings: InductionSettings, embedding: EmbeddingSettings
     ) -> tuple[list[Pair], Any]:
-        outcome = find_pairs(self._workspace, settings, embedding, self._decided).outcome
-        pairs = [pair for pair in apply_reviews(outcome.pairs, self._decided) if pair.accepted]
+        outcome = find_pairs(self._workspace, settings, embedding, self._reviewed).outcome
+        pairs = [pair for pair in apply_reviews(outcome.pairs, self._reviewed) if pair.accepted]
         return pairs, outcome.summary.get("pair_distance")

@@ -8,45 +8,48 @@ from pathlib import Path
 
 from ...core.fingerprints import fingerprint
 from ...evaluation.trials import Benchmark, Trial
+from ...evaluation.unseen import induced_names
 from ...nmt.checkpoint import read_train_state
 from ...nmt.settings import TrainingSettings
-from ...store.steps import step_fingerprint
-from ..pairing.results import lexicon
-from ..reporting.test_sets import induced_names, translate_benchmarks
+from ..pairing.results import lexicon_of
+from ..reporting.test_sets import translate_benchmarks
+from ..runtime.steps import joint_version, versioned
 from ..runtime.workspace import Workspace
 from ..training.corpus import compose_corpus
+from ..training.opening import CurrentModel
 from ..training.ray.trainer import Training, train_model, train_trunk
-from .records import kept_trial
+from .augmenter import Augmenter, AugmenterSettings, Choice, augmenter_settings
 from .settings import System
-from .teaching import Choice, Syllabus, Teacher, syllabus_of
+from .trials import RunTrial
 
 
-class Laboratory:
-    """Whatever it has finished before, with the same inputs and settings, it does not do again."""
+class NeuralExperimentRunner:
+    """Runs the trials of an experiment's networks. An engine's shared checkpoint is its trunk."""
 
     def __init__(
         self,
         workspace: Workspace,
-        teacher: Teacher,
+        augmenter: Augmenter,
         settings: TrainingSettings,
         benchmarks: Sequence[Benchmark],
     ) -> None:
-        self._workspace, self._settings, self._benchmarks = workspace, settings, benchmarks
-        self._teacher, self._shared = teacher, workspace.config.experiment.shared
+        self._workspace = workspace
+        self._augmenter = augmenter
+        self._settings = settings
+        self._benchmarks = benchmarks
+        self._shared = workspace.config.experiment.shared
         # A trunk takes only characters and relations from the graphs, so new pairs or reviews leave it be.
-        graphs = step_fingerprint(workspace.store, "graphs")
-        self._trunk_inputs = fingerprint(workspace.training_files, graphs, self._shared)
-        self._folder = workspace.state / "experiment"
+        inputs = fingerprint(workspace.inputs.training_files, workspace.graphs.fingerprint(), self._shared)
+        self._trunk_inputs = versioned(inputs, joint_version("corpus", "neural model"))
+        self._folder = workspace.inputs.state / "experiment"
 
     def trial(self, system: System, choice: Choice) -> Trial:
-        syllabus = syllabus_of(self._workspace, system, choice)
-        taught = syllabus and (syllabus, self._teacher.inputs, self._settings.copy_share)
-        digest = fingerprint(
-            self._trunk_digest(system), self._steps(system), system, taught, self._benchmarks
-        )
-        trial = kept_trial(
-            self._workspace, system, digest, partial(self._carry_out, system, syllabus, digest)
-        )
+        augmenting = augmenter_settings(self._workspace, system, choice)
+        taught = augmenting and (augmenting, self._augmenter.inputs, self._settings.copy_share)
+        inputs = self._trunk_digest(system), self._steps(system), system, taught, self._benchmarks
+        trial = RunTrial(
+            self._workspace, system, inputs, partial(self._carry_out, system, augmenting)
+        ).result()
         shutil.rmtree(self._folder / "branch", ignore_errors=True)
         return trial
 
@@ -54,32 +57,39 @@ class Laboratory:
         """Delete the checkpoints of trainings that were given up. The shared ones serve later experiments."""
         shutil.rmtree(self._folder / "training", ignore_errors=True)
 
-    def _carry_out(self, system: System, syllabus: Syllabus | None, digest: str) -> Trial:
-        workspace, trunk = self._workspace, self._trunk(system)
-        teaching = self._teacher.teach(syllabus)
-        names = lexicon(workspace, teaching.pairs) if system.graphs == "names" else None
+    def _carry_out(self, system: System, augmenting: AugmenterSettings | None, digest: str) -> Trial:
+        workspace = self._workspace
+        trunk = self._trunk(system)
+        augmentation = self._augmenter.augment(augmenting)
+        names = lexicon_of(workspace, augmentation.pairs) if system.graphs == "names" else None
         settings = self._settings_of(system).for_steps(self._steps(system))
         training = replace(self._training(f"Train {system.name}", settings, digest, "branch"), trunk=trunk)
-        repeat = syllabus.pseudo.repeat if syllabus else 1
-        corpus = compose_corpus(workspace, settings, teaching.pseudo_pairs, repeat, names)
+        repeat = augmenting.pseudo.repeat if augmenting else 1
+        corpus = compose_corpus(workspace, settings, augmentation.pseudo_pairs, repeat, names)
         manifest = train_model(training, corpus, workspace.languages, {}, names)
         return Trial(
             system.name,
             manifest.steps,
-            translate_benchmarks(workspace, training.folder, system.name, self._benchmarks),
+            translate_benchmarks(workspace, CurrentModel(training.folder), system.name, self._benchmarks),
             None if system.name == system.engine else system.engine,
-            induced_names(workspace, self._benchmarks, teaching.pairs) if syllabus else [],
-            teaching.details or {},
+            induced_names(self._benchmarks, workspace.graphs.names()[0], augmentation.pairs)
+            if augmenting
+            else [],
+            augmentation.details or {},
         )
 
     def _trunk(self, system: System) -> Path:
-        digest, settings = self._trunk_digest(system), self._settings_of(system)
+        digest = self._trunk_digest(system)
+        settings = self._settings_of(system)
         if not (self._folder / digest).exists():
             if system.relation_constraint:
                 settings = settings.for_steps(self._steps(system))
             title = f"Train what every {system.engine}{'+RC' * system.relation_constraint} shares"
             names = (
-                name for index in self._workspace.names for e in index.graph.entities for name in e.names
+                name
+                for index in self._workspace.graphs.names()
+                for e in index.graph.entities
+                for name in e.names
             )
             corpus = replace(compose_corpus(self._workspace, settings), characters=set("".join(names)))
             train_trunk(self._training(title, settings, digest, digest), corpus, self._shared)

@@ -1,0 +1,118 @@
+"""Storing what the aligned corpus says about names and words."""
+
+from collections.abc import Collection, Iterator, Sequence
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...core.parallel import blocks
+from ...core.progress import Step
+from ...corpus.alignment.symmetrisation import Links, symmetrise
+from ...corpus.encoding import Side
+from ...corpus.incremental import EncodedCorpus
+from ...corpus.names import NameIndex
+from ...corpus.phrases import aligned_mentions
+from ...corpus.translations import name_translations, word_translations
+from ...corpus.usage import describe_usage
+from ...store import tables
+from ...store.evidence import replace_translations, replace_usages
+from ...store.sentences import training_pairs_at
+from ..runtime.workspace import Workspace
+
+
+def store_evidence(workspace: Workspace, corpus: EncodedCorpus) -> dict[str, int]:
+    """Store the mentions, the phrase pairs between names, the word table and the usages, and count them."""
+    database = workspace.servers.postgres()
+    source_names, target_names = workspace.graphs.names()
+    source, target = corpus.sides
+    source_keys, target_keys = corpus.keys
+    with workspace.progress.step("Extract phrase pairs") as step:
+        links = symmetrise(source, target, corpus.alignment)
+        aligned = _store_mentions(workspace, (source, target), links, corpus.keys, corpus.lines)
+        phrases = name_translations(source, target, aligned, (source_keys, target_keys))
+        words = word_translations(source, target, links, (_words(source_names), _words(target_names)))
+        replace_translations(database, tables.name_translations, phrases)
+        replace_translations(database, tables.word_translations, words)
+        _store_usages(workspace, (source, target), links, corpus.keys, corpus.lines)
+        step.counts = {
+            "aligned mentions": len(aligned),
+            "pairs of names": len(phrases),
+            "pairs of words": len(words),
+        }
+        _store_corpus_entities(workspace, (source, target), corpus.keys, step)
+    return step.counts
+
+
+def _store_corpus_entities(
+    workspace: Workspace, sides: tuple[Side, Side], keys: Sequence[Sequence[str]], step: Step
+) -> None:
+    rows = []
+    for index, own, side in zip(workspace.graphs.names(), keys, sides, strict=True):
+        language, mentioned = index.graph.language, _mentioned(index, own, side)
+        step.count(f"{language} K+D entities", len(mentioned))
+        step.count(f"{language} K−D", len(index.graph) - len(mentioned))
+        rows += [(language, entity) for entity in mentioned]
+    workspace.servers.postgres().replace(tables.corpus_entities, rows)
+
+
+def _mentioned(index: NameIndex, keys: Sequence[str], side: Side) -> set[str]:
+    found: list[int] = np.unique(side.mentions["name"]).tolist()
+    return {index.graph.entities[number].id for name in found for number in index.candidates[keys[name]]}
+
+
+def _words(index: NameIndex) -> set[str]:
+    names = (name for entity in index.graph.entities for name in (*entity.names, entity.qualifier))
+    return {word for name in names for word in index.tokeniser.tokenise(name).words}
+
+
+def _store_mentions(
+    workspace: Workspace,
+    sides: tuple[Side, Side],
+    links: Links,
+    keys: Sequence[Sequence[str]],
+    lines: NDArray,
+) -> NDArray[np.int64]:
+    """Store the mentions and the aligned mentions, and return the latter."""
+    store = workspace.servers.postgres()
+    line_of = lines.tolist()
+
+    def described(side: int, which: NDArray | slice) -> Iterator[tuple[str, *tuple[int, ...]]]:
+        mentions = sides[side].mentions[which][["name", "sentence", "start", "stop"]]
+        for block in blocks(len(mentions), 100_000):
+            rows: list[list[int]] = mentions[block].tolist()
+            yield from ((keys[side][name], line_of[sentence], *span) for name, sentence, *span in rows)
+
+    languages = list(enumerate(workspace.languages))
+    store.replace(
+        tables.mentions, ((code, *row) for side, code in languages for row in described(side, slice(None)))
+    )
+    aligned = aligned_mentions(*sides, links)
+    pairs = zip(described(0, aligned[:, 0]), described(1, aligned[:, 1]), strict=True)
+    store.replace(tables.aligned_mentions, ((s[0], t[0], *s[1:], *t[2:]) for s, t in pairs))
+    return aligned
+
+
+def _store_usages(
+    workspace: Workspace,
+    sides: tuple[Side, Side],
+    links: Links,
+    keys: Sequence[Sequence[str]],
+    lines: NDArray,
+) -> None:
+    def read(side: int, sentences: Collection[int]) -> dict[int, str]:
+        pairs = training_pairs_at(workspace.servers.postgres(), lines[list(sentences)].tolist())
+        return {number: pairs[lines[number]].texts[side] for number in sentences}
+
+    usages = {
+        workspace.languages[side]: describe_usage(
+            sides[side],
+            sides[other],
+            directed,
+            keys[side],
+            workspace.inputs.tokenisers[other],
+            partial(read, other),
+        )
+        for side, other, directed in ((0, 1, links), (1, 0, links.reversed()))
+    }
+    replace_usages(workspace.servers.postgres(), usages)

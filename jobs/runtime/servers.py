@@ -1,0 +1,67 @@
+"""One command's connections to a project's databases and to Ray. Each method starts its server if need be."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+
+from ...core.parallel import Map, thread_map
+from ...graph.neo4j.database import GraphDatabase
+from ...servers.ray.map import ray_map
+from ...servers.ray.session import attached
+from ...servers.services import Services
+from ...store.database import Database
+from ..config.schema import Config
+from .identity import check_identity
+
+
+class Servers:
+    """With `read_only`, Postgres refuses writes and stays as it was when first read."""
+
+    def __init__(self, services: Services, config: Config, read_only: bool) -> None:
+        self.services = services
+        self._config = config
+        self._read_only = read_only
+        self._open = ExitStack()
+        self._postgres: Database | None = None
+        self._neo4j: GraphDatabase | None = None
+
+    def postgres(self) -> Database:
+        """Return the project's schema, migrated to the newest revision."""
+        if self._postgres is None:
+            from ...migrations.upgrade import upgrade
+
+            database = self._open.enter_context(closing(Database(self.services.postgres(), self._config.id)))
+            upgrade(database, self._config.id)
+            if self._read_only:
+                self._open.enter_context(database.read_only())
+            self._postgres = database
+        return self._postgres
+
+    def neo4j(self) -> GraphDatabase:
+        """Return the project's graphs, or raise an error if they do not belong with what Postgres holds."""
+        if self._neo4j is None:
+            database = self.unchecked_neo4j()
+            check_identity(self.postgres(), database)
+            self._neo4j = database
+        return self._neo4j
+
+    def unchecked_neo4j(self) -> GraphDatabase:
+        database = GraphDatabase(self.services.neo4j(), self._config.id)
+        database.prepare()
+        return database
+
+    def ray_map(self) -> Map:
+        """Return a `map` over Ray's workers."""
+        self.services.ray()
+        return ray_map
+
+    def light_map(self) -> Map:
+        """Return a `map` for work that ends before a local Ray would start: threads, unless Ray is up."""
+        if attached() or self._config.servers.with_environment().ray_address:
+            return self.ray_map()
+        return thread_map
+
+    @contextmanager
+    def connected(self) -> Iterator["Servers"]:
+        """Give the connections back at the end of the block. The servers belong to `services`."""
+        with self._open:
+            yield self
