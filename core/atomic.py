@@ -1,6 +1,7 @@
 """Writing files and folders so that a reader, or a crash, never finds half of one."""
 
 import os
+import re
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -21,6 +22,11 @@ def replacing(path: Path) -> Iterator[Path]:
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def is_scratch(path: Path) -> bool:
+    """Whether a file has the name that `replacing` writes under, as one does that a kill has left behind."""
+    return bool(re.match(r"\.\d+\.", path.name))
 
 
 @contextmanager

@@ -5,15 +5,15 @@ from .bootstrap.method import Bootstrap
 from .interface import Method
 from .linear.method import Linear
 
-_METHODS: tuple[Method, ...] = (
+METHODS: tuple[Method, ...] = (
     Bootstrap(),
     Linear(),
 )
 
-METHOD_NAMES = tuple(method.name for method in _METHODS)
+METHOD_NAMES = tuple(method.name for method in METHODS)
 
 
 def method_named(name: str) -> Method:
     if name not in METHOD_NAMES:
         raise ExonymError(f"There is no method `{name}`. Choose {' or '.join(METHOD_NAMES)}.")
-    return _METHODS[METHOD_NAMES.index(name)]
+    return METHODS[METHOD_NAMES.index(name)]

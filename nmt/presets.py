@@ -96,7 +96,7 @@ def recipe_for(settings: TrainingSettings) -> Recipe:
         name: getattr(settings, name) for name in ("merges", "batch_tokens", "learning_rate", "dropout")
     }
     recipe = PRESETS[settings.preset]
-    if settings.engine == "rnn":
+    if SHAPES[settings.engine] is RecurrentArchitecture:
         shape = RecurrentArchitecture(2, recipe.architecture.width, recipe.architecture.max_length)
         recipe = replace(recipe, architecture=shape, learning_rate=2 * recipe.learning_rate)
     return replace(recipe, **{name: value for name, value in overrides.items() if value is not None})

@@ -26,7 +26,7 @@ class Provenance:
     request: str
     """The settings after flags, and the reviews."""
     version: int
-    """Of the step and the method that made it."""
+    """The version of the step that made it."""
 
 
 @dataclass(frozen=True)

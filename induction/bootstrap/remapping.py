@@ -41,7 +41,7 @@ class _GraphChange:
     earlier_numbers: Ints
     changed: Mask
     share: float
-    """Of the edges or of the entities that have changed, whichever is greater."""
+    """The share of the edges or of the entities that have changed, whichever is greater."""
 
 
 def remap(stored: WarmStart, graphs: Sequence[Graph], supervision: Supervision) -> RemappedStart | None:

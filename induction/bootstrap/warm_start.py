@@ -36,9 +36,9 @@ class WarmStart:
     """Entities are numbered as in `digests`."""
 
     version: int
-    """Of the method that made it. No other version uses it."""
+    """The version of the method that made it. No other version uses it."""
     digests: Sequence[EntityDigest]
-    """Of the source graph and of the target graph."""
+    """The digests of the source graph's entities and of the target graph's."""
     caches: Mapping[str, Any]
     """What each kind of evidence can reuse, by its name."""
     constraints: SeedConstraints

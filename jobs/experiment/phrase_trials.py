@@ -47,8 +47,13 @@ class PhraseExperimentRunner:
 
     def _settings_of(self, system: System) -> PhraseSettings:
         settings = self._workspace.config.phrase
-        ways = {None: "none", "lattice": "lattice", "paraphrases": "features", "names": settings.paraphrasing}
-        return replace(settings, paraphrasing=ways[system.graphs])
+        paraphrasing = {
+            None: "none",
+            "lattice": "lattice",
+            "paraphrases": "features",
+            "names": settings.paraphrasing,
+        }
+        return replace(settings, paraphrasing=paraphrasing[system.graphs])
 
     def _carry_out(self, system: System, settings: PhraseSettings, digest: str) -> Trial:
         workspace = self._workspace

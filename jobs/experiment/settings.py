@@ -5,13 +5,14 @@ from typing import Any, get_args
 
 from ...core.checks import require_positive, require_share
 from ...graph.settings import EmbeddingModel
+from ...nmt.presets import SHAPES
 from ...translation.engines import ENGINES, engine_named
 
 _PUBLISHED = tuple(
     engine + graphs for engine in ("rnn", "transformer") for graphs in ("", "+TransE", "+TransH", "+TransR")
 )
 _SYSTEMS = (*_PUBLISHED, "transformer+RC", "transformer+RC+TransE", "transformer+pseudo", "transformer+names")
-_NETWORKS = [name for name, engine in ENGINES.items() if engine.training_step == "neural model"]
+_NETWORKS = tuple(SHAPES)
 _OURS = ("pseudo", "names")
 _PHRASE = ("lattice", "paraphrases", "names")
 

@@ -37,7 +37,10 @@ class _Findings:
 
 
 def check(workspace: Workspace) -> dict[str, Any]:
-    config, findings, reader = workspace.config, _Findings(), GraphReader(workspace)
+    """Return the `sizes` of all that could be read, and the `problems` of the rest."""
+    config = workspace.config
+    findings = _Findings()
+    reader = GraphReader(workspace)
     source, target = names = [_check_graph(workspace, reader, code, findings) for code in workspace.languages]
     for split in ("train", "dev", "test", "pivot"):
         if files := getattr(config.corpus, split):
@@ -71,7 +74,8 @@ def check(workspace: Workspace) -> dict[str, Any]:
 def _check_graph(
     workspace: Workspace, reader: GraphReader, language: str, findings: _Findings
 ) -> NameIndex | None:
-    files, read = workspace.inputs.files_of(language), []
+    files = workspace.inputs.files_of(language)
+    read = []
     for file in files:
         with findings.of(f"{language} file {file}") as counts:
             contents, found = reader.read(language, file)

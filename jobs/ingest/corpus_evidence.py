@@ -49,7 +49,8 @@ def _store_corpus_entities(
 ) -> None:
     rows = []
     for index, own, side in zip(workspace.graphs.names(), keys, sides, strict=True):
-        language, mentioned = index.graph.language, _mentioned(index, own, side)
+        language = index.graph.language
+        mentioned = _mentioned(index, own, side)
         step.count(f"{language} K+D entities", len(mentioned))
         step.count(f"{language} K−D", len(index.graph) - len(mentioned))
         rows += [(language, entity) for entity in mentioned]

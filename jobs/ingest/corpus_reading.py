@@ -35,11 +35,13 @@ def read_corpus(workspace: Workspace) -> EncodedCorpus:
     """Encode and align the training pairs, reusing those that the same version has read in the same way."""
     store = workspace.servers.postgres()
     settings = fingerprint(workspace.languages, workspace.config.seeds.alignment_seed)
-    way = versioned(settings, version_of("analysis"))
+    setup = versioned(settings, version_of("analysis"))
     text = read_digest(store, TRAINING_PAIRS)
-    earlier_way, _, earlier_text = (read_digest(store, _NAME) or "").partition(" ")
+    earlier_setup, _, earlier_text = (read_digest(store, _NAME) or "").partition(" ")
     earlier = (
-        find_warm_start(store, _NAME, EncodedCorpus, *ENCODED_CORPUS_PARTS) if earlier_way == way else None
+        find_warm_start(store, _NAME, EncodedCorpus, *ENCODED_CORPUS_PARTS)
+        if earlier_setup == setup
+        else None
     )
     if earlier and earlier_text == text:
         hashes, lines = earlier.hashes, earlier.lines
@@ -49,7 +51,8 @@ def read_corpus(workspace: Workspace) -> EncodedCorpus:
     rows = earlier_rows(earlier.hashes, hashes) if earlier else np.full(len(lines), -1)
     # Links that were learnt from less than half of the corpus are not worth keeping.
     if 2 * np.sum(rows >= 0) < len(rows):
-        earlier, rows = None, np.full(len(lines), -1)
+        earlier = None
+        rows = np.full(len(lines), -1)
     keys = [sorted(index.candidates) for index in workspace.graphs.names()]
     sides = [_find_mentions(workspace, side, keys[side], lines, earlier, rows) for side in (0, 1)]
     reading = EncodedCorpus(hashes, lines, sides, keys, _align(workspace, sides, earlier, rows))
@@ -57,7 +60,7 @@ def read_corpus(workspace: Workspace) -> EncodedCorpus:
     if not (earlier and earlier_text == text and all(map(_nearly_same, keys, earlier.keys))):
         with store.transaction():
             keep_warm_start(store, _NAME, reading)
-            write_digest(store, _NAME, f"{way} {text}")
+            write_digest(store, _NAME, f"{setup} {text}")
     return reading
 
 

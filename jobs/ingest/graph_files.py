@@ -62,9 +62,10 @@ class GraphReader:
             texts = ["\n".join(padded(pair.texts[side]) for pair in part) for part in batched(pairs, _LINES)]
 
             def mentioned(names: Collection[str]) -> set[str]:
-                """Also inside a longer name or, in a language without spaces, a longer word."""
+                """Return the names that the corpus spells, even inside a longer name or unspaced word."""
                 keys = {name: padded(name) for name in names if any(map(str.isalnum, name))}
-                automaton, found = AhoCorasick(list(set(keys.values()))), set()
+                automaton = AhoCorasick(list(set(keys.values())))
+                found = set()
                 for text in texts:
                     found.update(automaton.find_matches_as_strings(text, overlapping=True))
                 return {name for name, key in keys.items() if key in found}

@@ -18,14 +18,14 @@ from ..runtime.inputs import Inputs
 from ..runtime.job import Job
 from ..runtime.steps import version_of
 from ..runtime.workspace import Workspace
-from ..training.models import trained_models
+from ..training.models import all_models
 from .induction import Induce, require_run, run_staleness
 from .published import pairs_digest, published_digest
 from .results import accepted_pairs, lexicon_of
 
 
 class BuildGlossary(Job):
-    """It has work to do only once the project has a model that takes names."""
+    """Writes the current glossary to the project's folder, once there is a model that takes names."""
 
     step = "glossary"
 
@@ -36,7 +36,7 @@ class BuildGlossary(Job):
         workspace = self.workspace
         run = Induce(workspace).result()
         self._path = None
-        wanted = any(manifest.takes_names for _, manifest in trained_models(workspace))
+        wanted = any(model.takes_names() for model in all_models(workspace))
         # Readers of a stale run go to Postgres in any case, for their warning.
         if wanted and method_named(run.method).makes_glossary and not run_staleness(workspace):
             self._pairs = accepted_pairs(workspace, run)

@@ -13,7 +13,7 @@ from ..ingest.analysis import AnalyseCorpus
 from ..ingest.graph_changes import Sizes
 from ..ingest.loading import input_sizes
 from ..runtime.job import Job
-from ..runtime.steps import Staleness, joint_version, staleness
+from ..runtime.steps import STEPS, Staleness, staleness
 from ..runtime.workspace import Workspace
 from .results import reviewed_pairs
 
@@ -37,6 +37,7 @@ class Induce(Job):
         self._asked = settings
         self._settings = settings or workspace.config.induction
         self._warm = warm
+        self._files = ""
 
     def inputs(self) -> Sequence[object]:
         analysis = read_digest(self.workspace.servers.postgres(), AnalyseCorpus.step)
@@ -45,6 +46,10 @@ class Induce(Job):
     def files_fingerprint(self) -> str:
         edit = read_digest(self.workspace.servers.postgres(), CYPHER_EDIT)
         return fingerprint(self.workspace.inputs.induction_files, edit)
+
+    def note_files(self) -> None:
+        """Call this before the graphs are read, so that a later edit does not pass for part of the run."""
+        self._files = self.files_fingerprint()
 
     def version(self) -> int:
         """Return the version that the current run's method has now."""
@@ -70,13 +75,13 @@ class Induce(Job):
         return run.provenance.request == self._request() if self._asked else self._approvals_stand(run)
 
     def confirm(self) -> None:
-        runs.confirm_files(self.workspace.servers.postgres(), self.result(), self.files_fingerprint())
+        runs.confirm_files(self.workspace.servers.postgres(), self.result(), self._files)
 
     def run(self, afresh: bool) -> None:
         from .pair_finding import make_run
 
         version = self._version_with(self._settings.method)
-        provenance = Provenance(self.files_fingerprint(), self.fingerprint(), self._request(), version)
+        provenance = Provenance(self._files, self.fingerprint(), self._request(), version)
         earlier = self._current() if self._warm and not afresh else None
         if earlier and earlier.provenance.version != version:
             earlier = None
@@ -91,9 +96,7 @@ class Induce(Job):
         return runs.current_run(self.workspace.servers.postgres())
 
     def _version_with(self, name: str) -> int:
-        method = method_named(name)
-        embedding = joint_version("embedding") if method.needs_embeddings else 1
-        return super().version() + (method.version - 1) + (embedding - 1)
+        return super().version() + (STEPS["embedding"].raises if method_named(name).needs_embeddings else 0)
 
     def _request(self) -> str:
         """Return a fingerprint of the settings after flags, and of the reviews."""

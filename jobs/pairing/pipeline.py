@@ -10,6 +10,7 @@ from ...store.runs import Run, current_run
 from ..ingest.graph_changes import sizes_around
 from ..ingest.graphs import LoadGraphs, pending_changes
 from ..ingest.loading import input_sizes, load, load_into_postgres
+from ..ingest.snapshots import SnapshotGraphs
 from ..runtime.steps import ensure, run_stage
 from ..runtime.workspace import Workspace
 from .guard import LossGuard
@@ -33,6 +34,7 @@ def induce(job: Induce, force: bool = False) -> Run:
     workspace = job.workspace
     start_servers(workspace)
     with workspace.locked():
+        job.note_files()
         prepare_inputs(workspace)
         ensure(job, force)
         publish(workspace)
@@ -49,11 +51,12 @@ def induce_guarded(job: Induce, guard: LossGuard) -> Renewal:
     with workspace.locked():
         database = workspace.servers.postgres()
         previous = current_run(database)
+        job.note_files()
         changes = pending_changes(workspace)
         with database.transaction():
             old = accepted_pairs(workspace, previous) if previous else []
             sizes = accepted_sizes(workspace, previous) if previous else {}
-            if previous and changes:
+            if previous and changes and not _accepted_already(workspace):
                 guard.check(*sizes_around(workspace, changes))
             load_into_postgres(workspace, changes)
             guard.check(sizes, input_sizes(workspace))
@@ -102,7 +105,14 @@ def start_servers(workspace: Workspace) -> None:
     workspace.servers.services.warm_neo4j()
 
 
+def _accepted_already(workspace: Workspace) -> bool:
+    """Whether Postgres has these very files already, as after a crash before Neo4j got them."""
+    job = SnapshotGraphs(workspace)
+    stored = job.stored()
+    return bool(stored and stored.fingerprint == job.fingerprint() and not workspace.inputs.user_nodes)
+
+
 def _paired_alike(previous: Run, run: Run) -> bool:
-    """Other settings, and another version, are meant to give other pairs."""
+    """Whether two runs have the same settings and version. If not, they are meant to differ."""
     same_version = previous.provenance.version == run.provenance.version
     return same_version and fingerprint(previous.settings) == fingerprint(run.settings)

@@ -15,7 +15,7 @@ from .results import accepted_pairs
 
 
 class WriteBack(Job):
-    """It is safe to repeat, so a crash between the two databases is mended by the next command."""
+    """Writes `TRANSLATES_TO` and `in_corpus`. It is safe to repeat, so the next command repairs a crash."""
 
     step = "write-back"
 

@@ -108,9 +108,10 @@ def export_paraphrases(workspace: Workspace, path: Path) -> int:
     if file_format(path) == ".csv":
         raise ExonymError(f"{path}: paraphrases are written as TSV. Choose another suffix.")
     workspace.inputs.refuse_overwrite(path)
-    ensure(FindParaphrases(workspace))
-    rows = (
-        (*each[:2], f"{each.forward:.6g}", f"{each.backward:.6g}")
-        for each in read_paraphrases(workspace.servers.postgres())
-    )
-    return write_lines(path, map(tsv_line, chain([Paraphrase._fields], rows))) - 1
+    with workspace.locked():
+        ensure(FindParaphrases(workspace))
+        rows = (
+            (each.phrase, each.paraphrase, f"{each.forward:.6g}", f"{each.backward:.6g}")
+            for each in read_paraphrases(workspace.servers.postgres())
+        )
+        return write_lines(path, map(tsv_line, chain([Paraphrase._fields], rows))) - 1

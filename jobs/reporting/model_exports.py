@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from ...core.atomic import replacing_together
+from ...core.atomic import is_scratch, replacing_together
 from ...core.errors import ExonymError
 from ...core.manifest import MANIFEST_FILE, Manifest, read_manifest
 from ...formats.lines import write_lines
@@ -38,7 +38,7 @@ def export_model(model: Model, folder: Path, glossary_only: bool) -> int:
         earlier = read_manifest(folder)
     if glossary_only:
         return _renew_glossary(model.workspace, folder, earlier)
-    if not earlier and folder.exists() and any(folder.iterdir()):
+    if not earlier and folder.exists() and not all(map(is_scratch, folder.iterdir())):
         raise ExonymError(f"{folder} is not empty, and is not a model folder. Export to a new folder.")
     if folder.resolve() == model.folder.resolve():
         raise ExonymError(f"{folder} is the project's own copy of the model. Export to another folder.")
@@ -71,6 +71,6 @@ def _copy_model(model: CurrentModel, folder: Path, earlier: Manifest | None) -> 
     # A phrase-based model holds the corpus, which must not stay behind in a folder that is passed on.
     former = {LEXICON_FILE, *earlier.architecture.get("sizes", ())} if earlier else set()
     for file in folder.iterdir():
-        if file.name in former and file.name not in names:
+        if is_scratch(file) or (file.name in former and file.name not in names):
             file.unlink()
     return translated_terms(read_lexicon(folder / LEXICON_FILE)) if read_manifest(folder).takes_names else 0

@@ -59,7 +59,8 @@ def unedited_since(store: Database, database: GraphDatabase, version: str) -> bo
     """Whether the graphs are known to be as they were at `version`. False for any unknown value."""
     now = graph_version(database)
     token = read_sync_token(store)
-    return version == now or (version, now) == (token.read_at, token.confirmed_at)
+    # A server that gives no bookmark shows no edit, so its graphs are read every time.
+    return bool(now) and (version == now or (version, now) == (token.read_at, token.confirmed_at))
 
 
 def confirm_unedited(

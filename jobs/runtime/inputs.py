@@ -18,7 +18,7 @@ STATE = ".exonym"
 
 
 class Inputs:
-    """Each file is fingerprinted once, on first use. To see later changes, make a new one."""
+    """A project's folder and config. It fingerprints each file once, so make a new one to see changes."""
 
     def __init__(self, folder: Path, config: Config) -> None:
         self.folder = folder

@@ -14,7 +14,7 @@ from .identity import check_identity
 
 
 class Servers:
-    """With `read_only`, Postgres refuses writes and stays as it was when first read."""
+    """Opens each connection once. With `read_only`, Postgres refuses writes and shows a single moment."""
 
     def __init__(self, services: Services, config: Config, read_only: bool) -> None:
         self.services = services

@@ -9,18 +9,25 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from enum import Enum
-from importlib import import_module
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, Literal
 
 from ...core.errors import ExonymError
 from ...core.fingerprints import fingerprint
+from ...induction.methods import METHODS
 
 if TYPE_CHECKING:
+    from ...induction.interface import Method
     from .job import Job
     from .workspace import Workspace
 
 Stage = Literal["load", "analyse", "publish"]
-"""Every command that induces runs `load` and `analyse` before the induction, and `publish` after it."""
+"""Every command that induces runs `load` and `analyse` before the induction, and `publish` after it.
+
+The guard against losses runs the first two in a transaction that it may roll back, so their steps write
+only to Postgres; `graphs loaded` is held back until then. `review` runs `publish` too, and waits for each
+step's lock.
+"""
 
 
 @dataclass(frozen=True)
@@ -30,11 +37,18 @@ class PipelineStep:
     name: str
     version: int
     after: tuple[str, ...]
-    """The steps whose results it reads."""
+    """The steps whose results it reads, and so whose versions count towards its own."""
     job: str
     """`module:Class` within `jobs`. It is imported on first use, so that each command loads little."""
     stage: Stage | None = None
     """Without one, it runs when a command asks for it."""
+    methods: tuple[Method, ...] = ()
+    """The ways to carry it out. Raising the version of one counts as raising the step's."""
+
+    @property
+    def raises(self) -> int:
+        """How often its version has been raised."""
+        return self.version - 1 + sum(method.version - 1 for method in self.methods)
 
 
 _TABLE = (
@@ -44,7 +58,7 @@ _TABLE = (
     PipelineStep("paraphrases", 1, (), "training.paraphrasing:FindParaphrases"),
     PipelineStep("analysis", 1, ("corpus", "graphs read"), "ingest.analysis:AnalyseCorpus", "analyse"),
     PipelineStep("embedding", 1, ("graphs read",), "pairing.embedding:EmbedGraphs"),
-    PipelineStep("induction", 1, ("analysis",), "pairing.induction:Induce"),
+    PipelineStep("induction", 1, ("analysis",), "pairing.induction:Induce", methods=METHODS),
     PipelineStep("write-back", 1, ("induction",), "pairing.write_back:WriteBack", "publish"),
     PipelineStep("glossary", 1, ("induction",), "pairing.glossary:BuildGlossary", "publish"),
     PipelineStep("pseudo pairs", 1, ("glossary", "embedding"), "training.pseudo_pairs:MakePseudoPairs"),
@@ -112,8 +126,8 @@ def run_stage(workspace: Workspace, stage: Stage, *given: Job, without: str | No
 
 def job_class(name: str) -> Any:
     """Import the class that carries out a step."""
-    module, _, attribute = STEPS[name].job.partition(":")
-    return getattr(import_module(f"...{module}", __name__), attribute)
+    jobs = __name__.rsplit(".", 2)[0]
+    return resolve_name(f"{jobs}.{STEPS[name].job}")
 
 
 def version_of(name: str) -> int:
@@ -123,7 +137,7 @@ def version_of(name: str) -> int:
 
 def joint_version(*names: str) -> int:
     """Return a number that rises whenever the version of one of these steps does."""
-    return 1 + sum(STEPS[name].version - 1 for name in names)
+    return 1 + sum(STEPS[name].raises for name in names)
 
 
 def versioned(digest: str, version: int) -> str:

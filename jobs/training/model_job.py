@@ -50,7 +50,7 @@ class ModelJob(Job):
         return self.workspace.inputs.state / "training" / self.model.folder.name
 
     def stored(self) -> StepRecord | None:
-        if not (manifest := self.model.manifest()):
+        if self.request.restart or not (manifest := self.model.manifest()):
             return None
         provenance = manifest.provenance
         return StepRecord(manifest.fingerprint, provenance.get("version", 1), files=provenance.get("files"))
@@ -62,7 +62,11 @@ class ModelJob(Job):
         return self.files_behind(read_manifest(self.model.folder).takes_names)
 
     def provenance(self, run: Run | None, takes_names: bool) -> dict[str, Any]:
-        """Say what a model trained now is made from, in terms that a reader can check without a server."""
+        """Say what a model trained now is made from, in terms that a reader can check without a server.
+
+        Call this and `glossary_provenance` before reading the pairs. A review takes no project lock, and one
+        made in between must leave the model looking older than it is, never newer.
+        """
         inputs = self.workspace.inputs
         made_from = {
             "version": self.version(),

@@ -1,8 +1,10 @@
 """The models that a project can hold."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from ...core.errors import ExonymError
 from ...core.manifest import MANIFEST_FILE, Manifest, read_manifest
 from ...nmt.settings import TrainingSettings
 from ...translation.engines import ENGINES, Engine, engine_named
@@ -53,8 +55,18 @@ class Model:
     def manifest(self) -> Manifest | None:
         return read_manifest(self.folder) if (self.folder / MANIFEST_FILE).exists() else None
 
+    def takes_names(self) -> bool:
+        """Whether it is trained and uses a glossary. A damaged model uses none."""
+        with suppress(ExonymError):
+            return read_manifest(self.folder).takes_names
+        return False
+
+
+def all_models(workspace: Workspace) -> list[Model]:
+    """List the models that could be trained, each baseline before its enhanced model."""
+    engines = (engine for engine in ENGINES.values() if engine.training_step)
+    return [Model(workspace, engine, baseline) for engine in engines for baseline in (True, False)]
+
 
 def trained_models(workspace: Workspace) -> list[tuple[Model, Manifest]]:
-    """List the models that have been trained, each baseline before its enhanced model."""
-    models = (Model(workspace, engine, baseline) for engine in ENGINES.values() for baseline in (True, False))
-    return [(model, manifest) for model in models if (manifest := model.manifest())]
+    return [(model, manifest) for model in all_models(workspace) if (manifest := model.manifest())]

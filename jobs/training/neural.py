@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -45,6 +45,8 @@ class TrainNetwork(ModelJob):
         self._frozen: tuple[FrozenDataset, Lexicon | None] | None = None
         self._run: Run | None = None
         self._pseudo_pairs: tuple[str, int] | None = None
+        self._provenance: dict[str, Any] = {}
+        self._glossary_provenance: dict[str, str] = {}
         self._afresh = False
 
     def locked(self) -> AbstractContextManager[object]:
@@ -66,6 +68,9 @@ class TrainNetwork(ModelJob):
                 self._learning = self.settings.for_steps(rival.steps)
         else:
             self._run = run_for_training(workspace, self.guard)
+        self._provenance = self.provenance(self._run, self._takes_names())
+        self._glossary_provenance = glossary_provenance(workspace) if self._takes_names() else {}
+        if self._run:
             pseudo_pairs = MakePseudoPairs(workspace, self._run)
             ensure(pseudo_pairs)
             self._pseudo_pairs = pseudo_pairs.fingerprint(), workspace.config.pseudo_pairs.repeat
@@ -74,7 +79,8 @@ class TrainNetwork(ModelJob):
         return self.workspace.inputs.training_files, self._pseudo_pairs, self._learning.learning()
 
     def files_behind(self, takes_names: bool) -> str:
-        inputs, config = self.workspace.inputs, self.workspace.config
+        inputs = self.workspace.inputs
+        config = self.workspace.config
         shared = inputs.training_files, self.model.settings.learning()
         if self.model.baseline:
             return fingerprint(shared)
@@ -86,7 +92,7 @@ class TrainNetwork(ModelJob):
 
     def confirm(self) -> None:
         manifest = read_manifest(self.model.folder)
-        provenance = manifest.provenance | self.provenance(self._run, self._takes_names())
+        provenance = manifest.provenance | self._provenance
         write_manifest(self.model.folder, replace(manifest, provenance=provenance))
         shutil.rmtree(self.work, ignore_errors=True)
 
@@ -120,7 +126,8 @@ class TrainNetwork(ModelJob):
         return bool(self._run and method_named(self._run.method).makes_glossary and self.settings.copy_share)
 
     def _freeze(self) -> "tuple[FrozenDataset, Lexicon | None]":
-        workspace, run = self.workspace, self._run
+        workspace = self.workspace
+        run = self._run
         lexicon = (
             lexicon_of(workspace, accepted_pairs(workspace, run)) if run and self._takes_names() else None
         )
@@ -133,9 +140,7 @@ class TrainNetwork(ModelJob):
         repeat = workspace.config.pseudo_pairs.repeat
         corpus = compose_corpus(workspace, self._learning, pseudo_pairs, repeat, lexicon)
         subwords, data = prepare_corpus(training, corpus)
-        provenance = self.provenance(run, lexicon is not None)
-        if lexicon:
-            provenance |= glossary_provenance(workspace)
+        provenance = self._provenance | self._glossary_provenance
         model_bytes = np.frombuffer(subwords.model, np.uint8)
         dataset = FrozenDataset(self.fingerprint(), self._learning, provenance, model_bytes, data)
         write_frozen_dataset(self._frozen_in, dataset, lexicon)

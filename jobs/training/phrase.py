@@ -49,7 +49,8 @@ class TrainPhraseModel(ModelJob):
     def prepare(self) -> None:
         from .phrase_systems import gather_recipe, tables_digest
 
-        workspace, config = self.workspace, self.workspace.config
+        workspace = self.workspace
+        config = workspace.config
         if not (self.model.baseline or config.has_graphs or config.corpus.pivot):
             raise ExonymError(
                 "The enhanced model needs graphs or a `pivot` corpus, and this project has neither. "
@@ -61,12 +62,12 @@ class TrainPhraseModel(ModelJob):
         else:
             self.load_corpus()
         takes_names = bool(run and method_named(run.method).makes_glossary)
-        lexicon = lexicon_of(workspace, accepted_pairs(workspace, run)) if run and takes_names else None
-        minutes = self.settings.minutes
-        self._recipe = gather_recipe(workspace, self.title, self._phrase, minutes, lexicon, aliases=bool(run))
         self._provenance = self.provenance(run, takes_names) | {"tables": tables_digest(workspace)}
         if takes_names:
             self._provenance |= glossary_provenance(workspace)
+        lexicon = lexicon_of(workspace, accepted_pairs(workspace, run)) if run and takes_names else None
+        minutes = self.settings.minutes
+        self._recipe = gather_recipe(workspace, self.title, self._phrase, minutes, lexicon, aliases=bool(run))
         self._training = True
 
     def inputs(self) -> Sequence[object]:
@@ -80,7 +81,7 @@ class TrainPhraseModel(ModelJob):
         return fingerprint(inputs.training_files, self._phrase, enhancement)
 
     def stored(self) -> StepRecord | None:
-        """To a training, a model that does not open is none."""
+        """Return the model's record, or None when training and the model does not open."""
         return None if self._training and not _whole(self.model) else super().stored()
 
     def confirm(self) -> None:

@@ -75,7 +75,8 @@ def logging_to(path: Path) -> Iterator[None]:
     handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
     before = logger.handlers, worker.print_to_stdstream
     # The raylet's warnings are printed on standard output whatever `log_to_driver` says.
-    logger.handlers, worker.print_to_stdstream = [handler], log_lines
+    logger.handlers = [handler]
+    worker.print_to_stdstream = log_lines
     try:
         yield
     finally:

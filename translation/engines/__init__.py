@@ -3,19 +3,20 @@
 Nothing heavy is imported until a model is opened, so that the command line can list the names.
 """
 
+from pkgutil import resolve_name
+
 from ...core.errors import ExonymError
 from .base import Engine
-from .neural import RecurrentEngine, TransformerEngine
-from .phrase import PhraseBasedEngine
 
 __all__ = ["ENGINES", "Engine", "engine_named"]
 
 _TABLE = (
-    TransformerEngine(),
-    RecurrentEngine(),
-    PhraseBasedEngine(),
+    "neural:TransformerEngine",
+    "neural:RecurrentEngine",
+    "phrase:PhraseBasedEngine",
 )
-ENGINES: dict[str, Engine] = {engine.name: engine for engine in _TABLE}
+_CLASSES = [resolve_name(f"{__package__}.{path}") for path in _TABLE]
+ENGINES: dict[str, Engine] = {engine.name: engine() for engine in _CLASSES}
 
 
 def engine_named(name: str) -> Engine:

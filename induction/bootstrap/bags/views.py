@@ -87,7 +87,7 @@ class BagKind(ABC):
 
     name: ClassVar[str]
     rules: ClassVar[tuple[ViewRules, ...]]
-    """Of each of its views."""
+    """The rules of each of its views."""
     cached: ClassVar[bool] = False
     """Whether warm starts keep its views. An entity's bags must then follow from its names and literals."""
 

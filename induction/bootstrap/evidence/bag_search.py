@@ -28,7 +28,7 @@ class BagSearch(Evidence):
         profiles = Sides(*inputs.map(partial(_profile, kinds), work))
         self._cache = [profile.cached for profile in profiles]
         self.directions = directions_between(profiles, kinds, inputs.supervision.word_translations)
-        """By the graph that queries."""
+        """The search from the source graph, and that from the target graph."""
         self.budget = PARAMETERS.search_budget
 
     def _earlier_views(self) -> list[dict[str, EarlierViews]]:

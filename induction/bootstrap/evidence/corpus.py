@@ -12,7 +12,7 @@ from .interface import Evidence, Features
 
 
 class CorpusSeeds(Evidence):
-    """It proposes nothing, because every seed is a candidate anyway."""
+    """Whether the corpus translates one entity's name as the other's. It proposes no pairs of its own."""
 
     name = "corpus"
 

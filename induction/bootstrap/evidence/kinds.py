@@ -2,27 +2,29 @@
 
 from collections.abc import Callable
 from functools import partial
+from pkgutil import resolve_name
+from typing import Any
 
 from ..bags.views import BagKind
 from .bag_search import BagSearch
-from .corpus import CorpusSeeds
 from .interface import Evidence, EvidenceInputs
-from .neighbours import Neighbours
-from .paths import Paths
-from .spellings import Spellings
-from .values import Values
+
+
+def _class(path: str) -> Any:
+    return resolve_name(f"{__package__}.{path}")
+
 
 # Kinds that describe an entity as a bag of items. They share one search, where weak evidence adds up.
 BAG_KINDS: tuple[BagKind, ...] = (
-    Neighbours(),  # First, so that its items have the numbers of the entities.
-    Values(),
-    Spellings(),
+    _class("neighbours:Neighbours")(),  # First, so that its items have the numbers of the entities.
+    _class("values:Values")(),
+    _class("spellings:Spellings")(),
 )
 
 EVIDENCE: tuple[Callable[[EvidenceInputs], Evidence], ...] = (
     partial(BagSearch, kinds=BAG_KINDS),
-    Paths,
-    CorpusSeeds,
+    _class("paths:Paths"),
+    _class("corpus:CorpusSeeds"),
 )
 
 

@@ -49,14 +49,14 @@ def place_workers(settings: TrainingSettings, nodes: list[Node], work: Path) -> 
             'The device is "cuda", but there is no GPU that torch can use. Choose "cpu" or "auto".'
         )
 
-    def room(cpus_each: int) -> int:
+    def capacity(cpus_each: int) -> int:
         return sum(min(node.cpus // cpus_each, node.gpus if use_gpu else node.cpus) for node in nodes)
 
-    if room(1) < settings.workers:
+    if capacity(1) < settings.workers:
         needs = "a GPU and a CPU" if use_gpu else "a CPU"
         raise ExonymError(
             f"Training asks for {settings.workers} workers, each with {needs}, "
-            f"but Ray has room for {room(1)}. Lower `workers`, or use a larger cluster."
+            f"but Ray has room for {capacity(1)}. Lower `workers`, or use a larger cluster."
         )
     if len(nodes) > 1 and not settings.storage:
         raise ExonymError(
@@ -65,7 +65,7 @@ def place_workers(settings: TrainingSettings, nodes: list[Node], work: Path) -> 
         )
     # A GPU worker only feeds its device, and should leave the other CPUs to other jobs.
     most = 2 if use_gpu else max(node.cpus for node in nodes)
-    cpus = next(each for each in range(most, 0, -1) if room(each) >= settings.workers)
+    cpus = next(each for each in range(most, 0, -1) if capacity(each) >= settings.workers)
     # Another command's tasks would wait for the end of a training that reserved every CPU.
     full = cpus * settings.workers == sum(node.cpus for node in nodes)
     reserved = cpus - 1 if full and any(node.shared for node in nodes) else cpus

@@ -3,6 +3,7 @@ import pytest
 from exonym import ExonymError
 from exonym.cli.main import main
 from exonym.formats.lines import read_lines, write_lines
+from exonym.jobs.ingest import graphs
 
 EDGES = (
     "MATCH (a {project: $project, graph: 'en'})-[r:IN]->(b) "
@@ -45,6 +46,16 @@ def test_a_file_that_has_labels_for_its_edges_changes_nothing_until_accepted(pro
     write_lines(tmp_path / "en.tsv", lines)
     project.refresh()
     assert project.cypher(EDGES) == before
+
+
+def test_a_loss_that_was_accepted_before_a_crash_is_not_refused_afterwards(project, tmp_path, monkeypatch):
+    project.refresh()
+    keep_lines(tmp_path / "en.tsv", 4)
+    with monkeypatch.context() as patch, pytest.raises(TypeError):
+        patch.setattr(graphs, "load_file", None)
+        project.refresh(accept_loss=True)
+    assert project.refresh()["run"] == 2
+    assert len(project.cypher(EDGES)) == 4
 
 
 def test_a_baseline_is_not_replaced_by_one_from_a_truncated_corpus(project, tmp_path):

@@ -37,6 +37,13 @@ def test_each_row_names_its_job_and_follows_the_steps_that_it_reads(name):
     assert set(STEPS[name].after) <= set(list(STEPS)[: list(STEPS).index(name)])
 
 
+def test_the_version_of_a_method_reaches_the_steps_after_induction(monkeypatch):
+    before = {name: version_of(name) for name in STEPS}
+    monkeypatch.setattr(Bootstrap, "version", Bootstrap.version + 1)
+    raised = {name for name in STEPS if version_of(name) != before[name]}
+    assert raised == set(list(STEPS)[list(STEPS).index("induction") :])
+
+
 def test_a_version_reaches_the_later_steps_alone(upgrade):
     before = {name: version_of(name) for name in STEPS}
     upgrade("glossary")

@@ -5,6 +5,7 @@ import pytest
 from exonym import Project, Translator
 from exonym.formats.lines import write_lines
 from exonym.jobs.pairing import glossary
+from exonym.jobs.training import neural, phrase
 from exonym.servers.services import Services
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -49,6 +50,37 @@ def test_a_review_made_while_a_reader_works_is_applied_next_time(trained, tmp_pa
     monkeypatch.delenv("EXONYM_POSTGRES_URL")
     monkeypatch.setattr(Services, "postgres", lambda _: pytest.fail("Postgres was started"))
     assert translation(Project(tmp_path)) == "Zweite ist groß"
+
+
+@pytest.mark.parametrize("module", [neural, phrase])
+def test_a_review_made_while_a_training_gathers_its_text_is_applied(
+    project, tmp_path, monkeypatch, training_in_process, module
+):
+    def review_afterwards(workspace, pairs, build=module.lexicon_of):
+        built = build(workspace, pairs)
+        review(Project(tmp_path), tmp_path, "Acme,Akme")
+        return built
+
+    with (tmp_path / "exonym.toml").open("a") as config:
+        config.write('[training]\npreset = "tiny"\nsteps = 2\n[phrase]\nrounds = 0\n')
+    engine = "phrase" if module is phrase else "transformer"
+    monkeypatch.setattr(module, "lexicon_of", review_afterwards)
+    project.train(engine=engine)
+    assert "Akme" in next(project.translator(engine=engine).translate(["Acme is big"]))
+
+
+def test_a_damaged_model_stops_no_other_command_and_can_be_trained_again(trained, tmp_path):
+    (tmp_path / ".exonym/models/phrase-enhanced/manifest.json").write_text("{")
+    review(trained, tmp_path, "Acme,Akme")
+    trained.refresh()
+    trained.train(restart=True)
+    assert translation(trained) == "Akme ist groß"
+
+
+def test_an_export_that_was_killed_can_be_repeated(trained, tmp_path):
+    write_lines(tmp_path / "model/.123.manifest.json", ["{"])
+    trained.export_model(tmp_path / "model")
+    assert not list((tmp_path / "model").glob(".*"))
 
 
 def test_readers_leave_the_projects_folder_as_it_is(trained, tmp_path):
