@@ -151,10 +151,19 @@ def _warnings_shown() -> Iterator[None]:
 def _glossary(given: Namespace) -> "Glossary":
     from ..glossary.glossary import Glossary, is_model_glossary
 
+    if given.glossary and not Path(given.glossary).exists():
+        raise ExonymError(f"{given.glossary} does not exist. Check the path.")
     if given.glossary and (given.languages or is_model_glossary(Path(given.glossary))):
         return Glossary.read(given.glossary, given.languages)
     if given.languages:
         raise ExonymError("With --languages no project is used, so give the terms with --glossary FILE.")
+    from ..jobs.config.file import CONFIG_FILE
+
+    if not Path(given.project, CONFIG_FILE).exists():
+        raise ExonymError(
+            f"{Path(given.project).absolute()} is not a project. Name one with -C, "
+            "or give your own terms with --languages SRC TGT --glossary FILE."
+        )
     glossary = _open(given.project).glossary()
     return glossary.with_terms(given.glossary) if given.glossary else glossary
 

@@ -68,6 +68,8 @@ class Glossary:
         A file of terms needs `languages`. A model's glossary knows its own.
         """
         path = Path(path)
+        if not path.exists():
+            raise ExonymError(f"{path} does not exist. Check the path.")
         if not is_model_glossary(path):
             if languages is None:
                 raise ExonymError(f'Say which languages {path} is for, such as `languages=("en", "de")`.')

@@ -1,5 +1,6 @@
 """`align`: induction as one function, with no project and no server."""
 
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Real
@@ -10,7 +11,7 @@ from ..core.graphs import Graph
 from ..core.identifiers import relations_named
 from ..core.pairs import Origin, Seed
 from ..core.parallel import thread_map
-from ..core.progress import Progress, Step
+from ..core.progress import Step
 from ..corpus.names import index_names
 from .interface import InductionInputs, Supervision
 from .methods import method_named
@@ -66,7 +67,7 @@ def align(
     inputs = InductionInputs((source, target), supervision)
     outcome = method_named(settings.method).induce(inputs, settings, Step(""), thread_map)
     for warning in outcome.warnings:
-        Progress().warn(warning)
+        warnings.warn(warning, stacklevel=2)
     accepted = [
         AlignedPair(p.source_id, p.target_id, p.source, p.target, p.confidence or 0.0, p.origin)
         for p in outcome.pairs
@@ -117,5 +118,5 @@ def _gather_seeds(source: Graph, target: Graph, rows: Sequence[tuple[str, str, f
             f"Give some known pairs, in the order {source.language}, {target.language}."
         )
     if skipped:
-        Progress().warn(f"Some seeds were skipped: {skipped}.")
+        warnings.warn(f"Some seeds were skipped: {skipped}.", stacklevel=3)
     return seeds

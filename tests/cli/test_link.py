@@ -2,6 +2,10 @@ import json
 import subprocess
 import sys
 
+import pytest
+
+from exonym.cli.main import main
+
 # Whatever is imported goes to standard error.
 COMMAND = [sys.executable, "-X", "importtime", "-m", "exonym", "link", "--languages", "en", "ja"]
 
@@ -22,3 +26,19 @@ def test_each_line_is_answered_with_no_project_model_or_server(tmp_path):
     imported = {line.rpartition("|")[2].strip() for line in messages}
     assert "exonym.glossary.linking" in imported
     assert not imported & {"torch", "ray", "numba", "neo4j", "psycopg", "exonym.jobs"}
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ([], "--languages SRC TGT --glossary FILE"),
+        (["--glossary", "terms.tsv"], "--languages SRC TGT --glossary FILE"),
+        (["--glossary", "model"], "model does not exist"),
+        (["--languages", "en", "de", "--glossary", "model"], "model does not exist"),
+    ],
+)
+def test_outside_a_project_the_message_names_what_is_missing(tmp_path, monkeypatch, capsys, flags, message):
+    (tmp_path / "terms.tsv").write_text("Cologne\tKöln\n")
+    monkeypatch.chdir(tmp_path)
+    assert main(["link", *flags]) == 2
+    assert message in capsys.readouterr().err
