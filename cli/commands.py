@@ -170,10 +170,19 @@ def _glossary(given: Namespace) -> "Glossary":
 
 def _translator(given: Namespace) -> "Translator":
     options = {name: getattr(given, name) for name in ("glossary", "beam", "compute_type")}
-    if not given.model:
-        return _open(given.project).translator(engine=given.engine, baseline=given.baseline, **options)
-    if given.baseline or given.engine:
-        raise ExonymError("--model names the model to use, so --baseline and --engine cannot go with it.")
+    untrained = {"base_model": given.base_model, "endpoint": given.endpoint}
+    if not (given.model or given.languages):
+        project = _open(given.project)
+        return project.translator(engine=given.engine, baseline=given.baseline, **untrained, **options)
     from ..translation.translator import Translator
 
-    return Translator(given.model, **options)
+    if given.model:
+        if given.baseline or given.engine or given.languages or any(untrained.values()):
+            raise ExonymError(
+                "--model names the model to use, so --baseline and --engine cannot go with it, "
+                "nor --languages, --base-model or --endpoint."
+            )
+        return Translator(given.model, **options)
+    if not given.engine or given.baseline:
+        raise ExonymError("With --languages no project is used: give an --engine, and no --baseline.")
+    return Translator.untrained(given.engine, given.languages, **untrained, **options)

@@ -108,6 +108,9 @@ def _reading(command: Command) -> None:
     translate = command("translate", "translate standard input, a line for a line")
     _model(translate)
     translate.add_argument("--model", metavar="FOLDER", help="an exported model; needs no project")
+    translate.add_argument("--languages", nargs=2, metavar=("SRC", "TGT"), help="to use no project")
+    translate.add_argument("--base-model", metavar="NAME", help="someone else's model, by name or folder")
+    translate.add_argument("--endpoint", metavar="URL", help="the server that runs it")
     translate.add_argument("--glossary", metavar="FILE", help="your own terms, as .tsv, .csv, .tbx or .tmx")
     translate.add_argument("--beam", type=int, metavar="N", default=4, help="1 is fastest (4)")
     translate.add_argument(

@@ -220,12 +220,11 @@ class Project:
     def translator(
         self, *, engine: str | None = None, baseline: bool = False, **options: Any
     ) -> "Translator":
-        """Open a trained model with the current glossary. The `options` are `Translator`'s."""
-        from .training.models import Model
-        from .training.opening import current_model
+        """Open a model with the current glossary. The `options` are those of `Translator.untrained`."""
+        from .training.opening import open_translator
 
         with self._session(read_only=True) as workspace:
-            return current_model(Model.of(workspace, engine, baseline)).translator(**options)
+            return open_translator(workspace, engine, baseline, **options)
 
     def glossary(self) -> "Glossary":
         """Return the glossary of the current pairs and reviews. It needs no server once it is returned."""
@@ -358,10 +357,10 @@ class Project:
     ) -> int:
         """Write a model folder to deploy, with the current glossary."""
         from .reporting.model_exports import export_model
-        from .training.models import Model
+        from .training.opening import chosen_model
 
         with self._session(read_only=True) as workspace:
-            return export_model(Model.of(workspace, engine, baseline), Path(folder), glossary_only)
+            return export_model(chosen_model(workspace, engine, baseline), Path(folder), glossary_only)
 
     def _services(self) -> Services:
         return Services(self._folder / STATE, read_config(self._folder).servers, self._progress)

@@ -1,26 +1,42 @@
 """The public way to translate with a model folder."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import asdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from itertools import islice
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, Literal, Self
 
 from ..core.annotation import Sentence
 from ..core.errors import ExonymError
-from ..core.manifest import Manifest, newer_model, read_manifest
+from ..core.languages import language_pair
+from ..core.manifest import Decoder, Manifest, newer_model, read_manifest
 from ..core.parallel import batched
+from ..corpus.convention import Convention
+from ..corpus.tokens import Tokeniser
 from ..glossary.lexicon import Lexicon
 from ..glossary.lexicon_files import LEXICON_FILE, read_lexicon
 from ..glossary.linking import Linker
 from ..glossary.matches import describe_link
 from ..glossary.terms import read_terms
-from .engines import ENGINES, Engine
+from .engines import ENGINES, Engine, engine_named
+from .engines.base import EngineSetup
+from .memory import TranslationMemory
 from .splitting import join_pieces, split_line, split_sentences
 
 # The engine sorts these by length, so more of them means less padding but a longer wait for the first.
 _LINES_AT_ONCE = 512
+
+
+@dataclass(frozen=True)
+class ProjectContext:
+    """What a project adds to a model."""
+
+    lexicon: Lexicon | None = None
+    """The current glossary, which takes the place of a model's own."""
+    memory: TranslationMemory = field(default_factory=TranslationMemory)
+    settings: Any = None
+    """The engine's `settings_section`."""
 
 
 class Translator:
@@ -32,7 +48,7 @@ class Translator:
     A folder that is missing, damaged or written by a newer version raises `ExonymError`.
     """
 
-    _newer_lexicon: Lexicon | None = None
+    _context = ProjectContext()
 
     def __init__(
         self,
@@ -43,13 +59,14 @@ class Translator:
         device: Literal["auto", "cpu", "cuda"] = "auto",
         compute_type: Literal["float32", "int8"] = "float32",
     ) -> None:
-        if beam < 1:
-            raise ExonymError(f"The beam must be at least 1, not {beam}.")
+        _check_beam(beam)
         path = Path(folder)
-        self._manifest = manifest = read_manifest(path)
-        languages = self.source_language, self.target_language
-        self._engine = engine = _engine_of(path, manifest)
-        lexicon = (self._newer_lexicon or read_lexicon(path / LEXICON_FILE)) if manifest.takes_names else None
+        manifest = read_manifest(path)
+        languages = manifest.source_language, manifest.target_language
+        engine = _engine_of(path, manifest)
+        lexicon = (
+            (self._context.lexicon or read_lexicon(path / LEXICON_FILE)) if manifest.takes_names else None
+        )
         if lexicon and lexicon.languages != languages:
             raise ExonymError(
                 f"{path / LEXICON_FILE} is for other languages than the model. Export it again."
@@ -60,26 +77,79 @@ class Translator:
                 "Use the enhanced model, trained on `bootstrap` pairs with a `copy_share` above 0."
             )
         terms = read_terms(Path(glossary), languages) if glossary else []
-        self._decoder, convention = engine.open(path, manifest, beam, device, compute_type)
-        if terms and convention and not lexicon:
+        decoder, convention = engine.open(path, manifest, beam, device, compute_type)
+        if convention and not lexicon:
             lexicon = Lexicon(languages, convention)
-        self._link = Linker(lexicon.with_terms(terms)).link if lexicon else Sentence
+        self._start(engine, decoder, languages, lexicon and lexicon.with_terms(terms))
 
     @classmethod
-    def _with_lexicon(cls, folder: Path, lexicon: Lexicon | None, **options: Any) -> Self:
-        """Open a model with a project's current glossary, if given, in place of the one in its folder."""
+    def untrained(
+        cls,
+        engine: str,
+        languages: Sequence[str],
+        *,
+        base_model: str | PathLike[str] | None = None,
+        endpoint: str | None = None,
+        glossary: str | PathLike[str] | None = None,
+        beam: int = 4,
+        device: Literal["auto", "cpu", "cuda"] = "auto",
+        compute_type: Literal["float32", "int8"] = "float32",
+    ) -> Self:
+        """Translate with a model that someone else has trained, and your `glossary`.
+
+        `base_model` names the model, and `endpoint` is the URL of the server that runs it, if one does.
+        """
+        return cls._in_project(ProjectContext())._open_untrained(
+            engine, languages, base_model, endpoint, glossary, beam, device, compute_type
+        )
+
+    @classmethod
+    def _in_project(cls, context: ProjectContext) -> Self:
+        """Return a translator that `__init__` or `_open_untrained` has yet to open."""
         translator = cls.__new__(cls)
-        translator._newer_lexicon = lexicon
-        translator.__init__(folder, **options)
+        translator._context = context
         return translator
+
+    def _open_untrained(
+        self,
+        name: str,
+        languages: Sequence[str],
+        base_model: str | PathLike[str] | None = None,
+        endpoint: str | None = None,
+        glossary: str | PathLike[str] | None = None,
+        beam: int = 4,
+        device: str = "auto",
+        compute_type: str = "float32",
+    ) -> Self:
+        _check_beam(beam)
+        engine = engine_named(name)
+        pair = language_pair(languages)
+        # Such a model writes ordinary text, however the project's corpus is written.
+        as_written = Convention(Tokeniser(pair[1]), segmented=False, escaped=False, lower_case=False)
+        lexicon = replace(self._context.lexicon or Lexicon(pair, as_written), convention=as_written)
+        lexicon = lexicon.with_terms(read_terms(Path(glossary), pair) if glossary else [])
+        model = None if base_model is None else fspath(base_model)
+        memory, settings = self._context.memory, self._context.settings
+        setup = EngineSetup(pair, model, endpoint, beam, device, compute_type, lexicon, memory, settings)
+        self._start(engine, engine.open_untrained(setup), pair, lexicon)
+        return self
+
+    def _start(
+        self, engine: Engine, decoder: Decoder, languages: tuple[str, str], lexicon: Lexicon | None
+    ) -> None:
+        self._engine = engine
+        self._decoder = decoder
+        self._languages = languages
+        self._lexicon = lexicon
+        self._link = Linker(lexicon).link if lexicon and lexicon.terms else Sentence
 
     @property
     def source_language(self) -> str:
-        return self._manifest.source_language
+        return self._languages[0]
 
     @property
     def target_language(self) -> str:
-        return self._manifest.target_language
+        return self._languages[1]
 
     def translate(self, lines: Iterable[str]) -> Iterator[str]:
         """Yield one line, without a line break, for each of `lines`, in order.
@@ -112,6 +182,11 @@ class Translator:
                     asdict(describe_link(line.text, link)) for link in line.links if link.name in given
                 ],
             }
+
+
+def _check_beam(beam: int) -> None:
+    if beam < 1:
+        raise ExonymError(f"The beam must be at least 1, not {beam}.")
 
 
 def _engine_of(folder: Path, manifest: Manifest) -> Engine:

@@ -1,20 +1,26 @@
 """Opening a project's trained models with the current glossary. Nothing is written, not even a cache."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ...core.errors import ExonymError
 from ...core.manifest import Manifest
+from ...core.progress import Step
+from ...corpus.parallel import read_pairs
 from ...glossary.lexicon import Lexicon
-from ..pairing.glossary import current_lexicon, postgres_is_shared
+from ...translation.memory import TranslationMemory
+from ..pairing.glossary import current_lexicon, postgres_is_shared, require_lexicon
 from ..pairing.induction import Induce, require_run
 from ..pairing.published import pairs_digest, published_digest
 from ..pairing.results import accepted_pairs
+from ..runtime.inputs import Inputs
 from ..runtime.steps import Staleness
 from ..runtime.workspace import Workspace
 from .model_job import glossary_provenance, model_staleness
-from .models import Model
+from .models import Model, trained_models
 
 if TYPE_CHECKING:
     from ...translation.translator import Translator
@@ -28,10 +34,55 @@ class CurrentModel:
     lexicon: Lexicon | None = None
     """The project's glossary, if it is newer than the one in the folder."""
 
-    def translator(self, **options: Any) -> "Translator":
-        from ...translation.translator import Translator
+    def translator(self, memory: TranslationMemory | None = None, **options: Any) -> "Translator":
+        from ...translation.translator import ProjectContext, Translator
 
-        return Translator._with_lexicon(self.folder, self.lexicon, **options)
+        translator = Translator._in_project(ProjectContext(self.lexicon, memory or TranslationMemory()))
+        translator.__init__(self.folder, **options)
+        return translator
+
+
+def open_translator(workspace: Workspace, engine: str | None, baseline: bool, **options: Any) -> "Translator":
+    """Open a trained model or, for an engine that needs no training, someone else's."""
+    model = chosen_model(workspace, engine, baseline)
+    memory = TranslationMemory(partial(_read_memory, workspace.inputs))
+    given = {name: value for name in ("base_model", "endpoint") if (value := options.pop(name, None))}
+    if model.engine.translates_untrained and (given or not model.manifest()):
+        return _untrained(model, memory, **given, **options)
+    if given:
+        flag = next(iter(given)).replace("_", "-")
+        raise ExonymError(f"--{flag} does not go with the engine `{model.engine.name}`. Choose an --engine.")
+    return current_model(model).translator(memory, **options)
+
+
+def chosen_model(workspace: Workspace, engine: str | None, baseline: bool) -> Model:
+    """Without an `engine`, take that of the settings if it can translate, or else the only trained one."""
+    model = Model.of(workspace, engine, baseline)
+    if engine or model.engine.translates_untrained or model.manifest():
+        return model
+    trained = [other for other, _ in trained_models(workspace) if other.baseline == baseline]
+    if len(trained) > 1:
+        names = " or ".join(f"--engine {other.engine.name}" for other in trained)
+        raise ExonymError(f"Several {model.name} models are trained. Choose one with {names}.")
+    return trained[0] if trained else model
+
+
+def _untrained(model: Model, memory: TranslationMemory, **options: Any) -> "Translator":
+    from ...translation.translator import ProjectContext, Translator
+
+    workspace = model.workspace
+    lexicon = require_lexicon(workspace) if workspace.config.has_graphs and not model.baseline else None
+    section = model.engine.settings_section
+    context = ProjectContext(lexicon, memory, section and getattr(workspace.config, section))
+    return Translator._in_project(context)._open_untrained(model.engine.name, workspace.languages, **options)
+
+
+def _read_memory(inputs: Inputs) -> Iterator[tuple[str, str]]:
+    """Read the training corpus from its files, so that no server is needed."""
+    corpus = inputs.config.corpus
+    if corpus.train:
+        pairs = read_pairs(inputs.paths(corpus.train), inputs.languages, corpus.encoding, Step(""))
+        yield from (pair.texts for pair in pairs)
 
 
 def current_model(model: Model) -> CurrentModel:
