@@ -1,8 +1,8 @@
 """Sentences with names marked in them, for translating and for training."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 
@@ -16,6 +16,19 @@ class Name:
     """The start of `text` that no inflection changes."""
     pattern: str
     """A regular expression for every right form."""
+    form_finder: Callable[[str], list[tuple[int, int]]] | None = field(default=None, compare=False)
+    """Finds the forms that the language may have, whether or not a corpus has shown them."""
+
+    def occurs_in(self, text: str) -> bool:
+        """Whether a translation has the name in some form, perhaps inflected or inside a compound."""
+        return bool(self.find_any_form(text))
+
+    def find_any_form(self, text: str) -> list[tuple[int, int]]:
+        """Like `find`, but lenient: for checking a translation, not for writing one."""
+        if not self.form_finder:
+            return self.find(text)
+        # A corpus may have taught endings that the finder does not expect.
+        return self.form_finder(text) or (self.find(text) if self.stem != self.text else [])
 
     def find(self, text: str) -> list[tuple[int, int]]:
         return [match.span() for match in re.finditer(self.pattern, text, re.IGNORECASE)]

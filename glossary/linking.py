@@ -6,6 +6,7 @@ from os.path import commonprefix
 
 from ..core.annotation import Link, Name, Sentence
 from ..corpus.convention import Convention
+from ..corpus.forms import FormFinder
 from ..corpus.inflection import Inflection
 from ..corpus.mentions import Mention, MentionFinder, adjoins_capital, letter_case
 from ..corpus.tokens import Tokeniser, Tokens
@@ -72,8 +73,9 @@ def target_name(target: str, convention: Convention, inflection: Inflection) -> 
     text = convention.write(target)
     spaced = bool(convention.tokeniser.joiner)
     space = " " * (spaced or convention.segmented)
+    finder = FormFinder(text, convention.tokeniser.language)
     if not spaced:
-        return Name(space + text, space + text, r"\s*".join(map(re.escape, "".join(text.split()))))
+        return Name(space + text, space + text, r"\s*".join(map(re.escape, "".join(text.split()))), finder)
     pieces = re.split(r"(\w+)", text)
     forms = [_forms(piece, inflection) if piece.isalpha() else [piece] for piece in pieces]
     pattern = "".join(f"(?:{'|'.join(map(re.escape, options))})" for options in forms)
@@ -84,7 +86,7 @@ def target_name(target: str, convention: Convention, inflection: Inflection) -> 
             # Even where every ending is only added, the name must stay open for one.
             stem = stem[:-1] if stem == text else stem
             break
-    return Name(space + text, space + stem, rf"(?<!\w){pattern}(?!\w)")
+    return Name(space + text, space + stem, rf"(?<!\w){pattern}(?!\w)", finder)
 
 
 def _forms(word: str, inflection: Inflection) -> list[str]:
