@@ -62,7 +62,7 @@ class FormFinder:
         folded, origins = fold_with_origins(text)
         matches = _pattern(self.term.strip(), base_language(self.language)).finditer(folded)
         spans = [(origins.starts[m.start()], origins.stops[m.end() - 1]) for m in matches if m[0]]
-        if len(self.term.strip()) > 1 and self.term.isupper():
+        if self.term.isupper() and sum(map(str.isupper, self.term)) > 1:
             return [(start, stop) for start, stop in spans if sum(map(str.isupper, text[start:stop])) > 1]
         return spans
 
