@@ -1,7 +1,10 @@
 """One real Postgres, Neo4j and Ray for each runner, each started by the first test that needs it."""
 
 import os
+import runpy
 from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -128,3 +131,10 @@ def write_cities(folder):
 @pytest.fixture(scope="session")
 def cities():
     return write_cities
+
+
+@pytest.fixture(scope="session")
+def tiny_model(tmp_path_factory):
+    """Gives the folder of a Hugging Face model: marian, m2m100, nllb, t5 or madlad. Do not change it."""
+    write = runpy.run_path(str(Path(__file__).parent / "nmt/pretrained/tiny_models.py"))["write_tiny_model"]
+    return cache(lambda family: write(family, tmp_path_factory.mktemp("pretrained") / family))

@@ -1,0 +1,97 @@
+"""A model as transformers keeps it. Downloaded code is never run, and nothing but tensors is unpickled."""
+
+import json
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
+from transformers.utils import logging
+
+from ...core.errors import ExonymError
+from ...core.progress import Progress
+from .families import MODEL_TYPES, Profile, Prompt, prompt_for, read_profile
+from .hub import HubModel
+from .location import local_folder
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    """A folder of Hugging Face files, to be used in one direction."""
+
+    folder: Path
+    tokeniser: Any
+    profile: Profile
+    prompt: Prompt
+
+    def source_ids(self, text: str) -> list[int]:
+        return self._ids([*self.prompt.source_tokens, *self.tokeniser.tokenize(self.prompt.prefix)], text)
+
+    def target_ids(self, text: str) -> list[int]:
+        """Return what the decoder should write after its start token."""
+        if self.profile.model_type == "marian":
+            return self.tokeniser(text_target=text).input_ids
+        return self._ids(list(self.prompt.target_tokens), text)
+
+    def _ids(self, start: list[str], text: str) -> list[int]:
+        tokens = [*start, *self.tokeniser.tokenize(text), self.tokeniser.eos_token]
+        return self.tokeniser.convert_tokens_to_ids(tokens)
+
+
+def fetch_checkpoint(name: str, languages: tuple[str, str], progress: Progress) -> Checkpoint:
+    """Open a folder, or a model on the Hub. Its languages are checked before its weights are downloaded."""
+    if folder := local_folder(name):
+        return open_checkpoint(folder, languages, name)
+    model = HubModel(name)
+    checkpoint = open_checkpoint(model.fetch_small_files(), languages, name)
+    model.fetch_weights(progress)
+    return checkpoint
+
+
+def open_checkpoint(folder: Path, languages: tuple[str, str], name: str) -> Checkpoint:
+    """Read all but the weights. `name` is for messages."""
+    if not (folder / "config.json").is_file():
+        raise ExonymError(f"{name} is not a Hugging Face model: it has no config.json.")
+    with _reading(name):
+        config = json.loads((folder / "config.json").read_bytes())
+        if (kind := config.get("model_type")) not in MODEL_TYPES:
+            raise ExonymError(
+                f"{name} is a model of type {kind!r}. Choose a Marian, M2M100, NLLB, T5 or MADLAD model."
+            )
+        tokeniser = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+    if getattr(tokeniser, "separate_vocabs", False):
+        raise ExonymError(f"{name} has a vocabulary for each language, which CTranslate2 cannot convert.")
+    # M2M100 keeps its language tokens apart from its vocabulary.
+    tokens = [*tokeniser.get_vocab(), *getattr(tokeniser, "lang_token_to_id", ())]
+    profile = read_profile(config, tokeniser.init_kwargs, tokens)
+    return Checkpoint(folder, tokeniser, profile, prompt_for(profile, languages, name))
+
+
+def load_network(folder: Path) -> Any:
+    """Read the weights, as float32."""
+    with _reading(str(folder)):
+        network, report = AutoModelForSeq2SeqLM.from_pretrained(
+            folder, dtype=torch.float32, trust_remote_code=False, weights_only=True, output_loading_info=True
+        )
+    # transformers would fill them with random numbers.
+    if missing := report["missing_keys"]:
+        raise ExonymError(f"The model in {folder} lacks weights, such as {min(missing)}. Copy it again.")
+    return network
+
+
+@contextmanager
+def _reading(name: str) -> Iterator[None]:
+    logging.disable_progress_bar()
+    try:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Recommended: pip install sacremoses")
+            yield
+    except ExonymError:
+        raise
+    except Exception as error:  # Five libraries read these files, and one raises plain `Exception`.
+        cause = str(error).strip().partition("\n")[0]
+        raise ExonymError(f"The model {name} is damaged or unreadable ({cause}). Copy it again.") from error
