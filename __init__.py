@@ -9,19 +9,30 @@ from typing import TYPE_CHECKING, Any
 from .core.errors import ExonymError
 
 if TYPE_CHECKING:
+    from .core.annotation import Segment
     from .glossary.glossary import Glossary
     from .graph.files.reading import read_graph
     from .induction.alignment import AlignedPair, align
     from .jobs.project import Project
     from .translation.translator import Translator
 
-__all__ = ["AlignedPair", "ExonymError", "Glossary", "Project", "Translator", "align", "read_graph"]
+__all__ = [
+    "AlignedPair",
+    "ExonymError",
+    "Glossary",
+    "Project",
+    "Segment",
+    "Translator",
+    "align",
+    "read_graph",
+]
 
 # Imported on first use, so that `exonym --help` is quick and `nmt/` runs where only torch is installed.
 _LAZY = {
     "AlignedPair": ".induction.alignment",
     "Glossary": ".glossary.glossary",
     "Project": ".jobs.project",
+    "Segment": ".core.annotation",
     "Translator": ".translation.translator",
     "align": ".induction.alignment",
     "read_graph": ".graph.files.reading",

@@ -128,8 +128,12 @@ def _export(project: "Project", given: Namespace) -> int:
 def _translate(given: Namespace) -> None:
     with _warnings_shown():
         translator = _translator(given)
-    for result in chain.from_iterable(map(translator.explain, ready_lines(sys.stdin.buffer))):
+    progress = TerminalProgress()
+    results = chain.from_iterable(map(translator.explain, ready_lines(sys.stdin.buffer)))
+    for number, result in enumerate(results, 1):
         write_line(json.dumps(result, ensure_ascii=False) if given.json else result["translation"])
+        if result["flags"]:
+            progress.warn(f"Line {number}: {' '.join(result['flags'])}")
 
 
 def _link(given: Namespace) -> None:

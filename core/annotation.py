@@ -1,9 +1,10 @@
-"""Sentences with names marked in them, for translating and for training."""
+"""Sentences with names and markup marked in them, for translating and for training."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from enum import Enum, auto
+from typing import NamedTuple, TypeVar
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,19 +58,83 @@ class Link:
     probability: float = 1.0
 
 
+class Kind(Enum):
+    """What a piece of markup is, which decides how it travels through a translation."""
+
+    OPENING = auto()
+    CLOSING = auto()
+    """The two tags of a pair. A text's pairs are well nested."""
+    TAG = auto()
+    """A tag with no partner."""
+    SPACE = auto()
+    """What stands for white space: `<br>`, `\\n`, `&nbsp;`."""
+    VALUE = auto()
+    """What a program replaces, such as `%s`, `{name}` or `$name`, and an escape."""
+    LITERAL = auto()
+    """An address, a path, an identifier or an entity. A translation may add one, but not lose one."""
+    LETTER = auto()
+    """An entity that spells part of a word, as in `caf&eacute;`. It goes if its word does."""
+    CHOICE = auto()
+    BRANCH = auto()
+    CHOICE_END = auto()
+    """The syntax of an ICU plural or select: `{n, plural, one {`, then `} other {`, then `}}`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Markup:
+    """A stretch of a text, at `[start:stop]`, that is not to be translated."""
+
+    start: int
+    stop: int
+    text: str
+    kind: Kind
+
+
+@dataclass(frozen=True, slots=True)
+class Placeholders:
+    """The words that stand in for markup in what a decoder is given. `{}` becomes a number.
+
+    With empty patterns the decoder sees the markup itself.
+    """
+
+    value: str = "X{}"
+    tag: str = "X{}"
+    """For the tags of a pair, and for what stands for white space."""
+    linked: bool = False
+    """Whether each is also given as a link whose name is the placeholder, to be carried as names are."""
+
+
+_Span = TypeVar("_Span", Link, Markup)
+
+
 @dataclass(frozen=True, slots=True)
 class Sentence:
-    """A text to translate, with the names that were found in it."""
+    """A text to translate, with the names and the markup that were found in it."""
 
     text: str
     links: Sequence[Link] = ()
     """In order, and not overlapping."""
+    markup: Sequence[Markup] = ()
+    """Likewise. In what a decoder is given, these are the placeholders."""
 
     def part(self, start: int, stop: int) -> "Sentence":
-        """Return a stretch of the text, with the links that lie wholly inside it."""
-        inside = (link for link in self.links if start <= link.start and link.stop <= stop)
-        moved = [replace(link, start=link.start - start, stop=link.stop - start) for link in inside]
-        return Sentence(self.text[start:stop], moved)
+        """Return a stretch of the text, with the links and the markup that lie wholly inside it."""
+        links = _within(self.links, start, stop)
+        return Sentence(self.text[start:stop], links, _within(self.markup, start, stop) or ())
+
+
+def _within(spans: Sequence[_Span], start: int, stop: int) -> list[_Span]:
+    inside = (span for span in spans if start <= span.start and span.stop <= stop)
+    return [replace(span, start=span.start - start, stop=span.stop - start) for span in inside]
+
+
+@dataclass(frozen=True)
+class Segment:
+    """A line to translate, with terms of its own that win over the glossary's."""
+
+    source: str
+    terms: Mapping[str, str] = field(default_factory=dict)
+    """The translation of each source term."""
 
 
 class Copy(NamedTuple):

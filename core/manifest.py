@@ -4,9 +4,9 @@ import json
 from collections.abc import Sequence
 from dataclasses import MISSING, asdict, dataclass, field, fields
 from pathlib import Path
-from typing import Any, Protocol, get_origin, get_type_hints
+from typing import Any, Protocol, get_origin, get_type_hints, runtime_checkable
 
-from .annotation import Sentence
+from .annotation import Placeholders, Sentence
 from .atomic import replacing
 from .errors import ExonymError
 
@@ -26,6 +26,14 @@ class Decoder(Protocol):
     def translate(self, sentences: Sequence[Sentence]) -> list[str]:
         """One translation for each sentence, in order, which holds the name of each of its links."""
         ...
+
+
+@runtime_checkable
+class ChoosesPlaceholders(Protocol):
+    """A decoder that says which words it copies best. Any other is given markup as it is given names."""
+
+    @property
+    def placeholders(self) -> Placeholders: ...
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import regex
 
-from ..core.annotation import Sentence
+from ..core.annotation import Kind, Sentence
 from ..core.languages import CHINESE, base_language
 
 _SENTENCE = re.compile(r""".+?(?:[.!?…।؟]["'”’»)\]]*\s+|[。！？]+[」』）”]*|\Z)""", re.DOTALL)
@@ -30,14 +30,14 @@ def split_line(line: Sentence, fits: Callable[[Sentence], bool]) -> list[Sentenc
     if len(text) == 1:
         return [Sentence(text)]
     # Models learn from single sentences, and given several they tend to leave some out.
-    cuts = _between_names(line, [match.end() for match in _SENTENCE.finditer(text)][:-1])
+    cuts = _allowed(line, [match.end() for match in _SENTENCE.finditer(_prose(line))][:-1])
     bounds = [0, *(cuts or [_cut_near_middle(line)]), len(text)]
     return [piece for start, stop in pairwise(bounds) for piece in split_line(line.part(start, stop), fits)]
 
 
 def split_sentences(line: Sentence) -> list[Sentence]:
     """Cut only where a sentence surely ends."""
-    cuts = _between_names(line, [match.end() for match in _SURE_END.finditer(line.text)])
+    cuts = _allowed(line, [match.end() for match in _SURE_END.finditer(_prose(line))])
     return [line.part(start, stop) for start, stop in pairwise([0, *cuts, len(line.text)])]
 
 
@@ -48,16 +48,32 @@ def join_pieces(pieces: Iterable[str], language: str) -> str:
 
 
 def _cut_near_middle(sentence: Sentence) -> int:
-    text = sentence.text
+    text = _prose(sentence)
     middle = len(text) // 2
     margin = len(text) // 8
     for boundary in (_CLAUSE_END, _WORD_END, _ANYWHERE):
         found = [match.end() for match in boundary.finditer(text, margin, len(text) - margin - 1)]
-        if cuts := _between_names(sentence, found):
+        if cuts := _allowed(sentence, found):
             return min(cuts, key=lambda cut: abs(cut - middle))
-    return middle
+    return next((m.start or m.stop for m in sentence.markup if m.start < middle < m.stop), middle)
 
 
-def _between_names(sentence: Sentence, cuts: list[int]) -> list[int]:
-    inside = {place for link in sentence.links for place in range(link.start + 1, link.stop)}
-    return [cut for cut in cuts if cut not in inside]
+def _prose(sentence: Sentence) -> str:
+    """Return the text at the same length, with spaces for its tags and letters for its other markup."""
+    characters = list(sentence.text)
+    for mark in sentence.markup:
+        is_blank = mark.kind in (Kind.OPENING, Kind.CLOSING, Kind.SPACE)
+        characters[mark.start : mark.stop] = (" " if is_blank else "X") * len(mark.text)
+    return "".join(characters)
+
+
+def _allowed(sentence: Sentence, cuts: list[int]) -> list[int]:
+    """Keep the cuts that are outside names and markup. An opening tag goes with what follows it."""
+    spans = (*sentence.links, *sentence.markup)
+    inside = {place for span in spans for place in range(span.start + 1, span.stop)}
+    before_tags: dict[int, int] = {}
+    for mark in sentence.markup:
+        if mark.kind is Kind.OPENING:
+            before_tags[mark.stop] = before_tags.get(mark.start, mark.start)
+    moved = {before_tags.get(cut, cut) for cut in cuts}
+    return sorted(moved - inside - {0, len(sentence.text)})

@@ -1,42 +1,24 @@
-"""The public way to translate with a model folder."""
+"""The public way to translate with a model."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass, field, replace
-from itertools import islice
-from os import PathLike, fspath
-from pathlib import Path
+from dataclasses import asdict, replace
+from os import PathLike
 from typing import Any, Literal, Self
 
-from ..core.annotation import Sentence
+from ..core.annotation import Link, Placeholders, Segment, Sentence
 from ..core.errors import ExonymError
-from ..core.languages import language_pair
-from ..core.manifest import Decoder, Manifest, newer_model, read_manifest
+from ..core.manifest import ChoosesPlaceholders
 from ..core.parallel import batched
-from ..corpus.convention import Convention
 from ..corpus.tokens import Tokeniser
-from ..glossary.lexicon import Lexicon
-from ..glossary.lexicon_files import LEXICON_FILE, read_lexicon
+from ..corpus.verbatim import find_markup
 from ..glossary.linking import Linker
 from ..glossary.matches import describe_link
-from ..glossary.terms import read_terms
-from .engines import ENGINES, Engine, engine_named
-from .engines.base import EngineSetup
-from .memory import TranslationMemory
-from .splitting import join_pieces, split_line, split_sentences
+from .markup.masking import AS_NAMES, UNMASKED, annotate
+from .opening import TAKES_NO_NAMES, LoadedModel, ProjectContext, open_folder, open_untrained
+from .protection import ProtectedDecoder
 
 # The engine sorts these by length, so more of them means less padding but a longer wait for the first.
 _LINES_AT_ONCE = 512
-
-
-@dataclass(frozen=True)
-class ProjectContext:
-    """What a project adds to a model."""
-
-    lexicon: Lexicon | None = None
-    """The current glossary, which takes the place of a model's own."""
-    memory: TranslationMemory = field(default_factory=TranslationMemory)
-    settings: Any = None
-    """The engine's `settings_section`."""
 
 
 class Translator:
@@ -48,8 +30,6 @@ class Translator:
     A folder that is missing, damaged or written by a newer version raises `ExonymError`.
     """
 
-    _context = ProjectContext()
-
     def __init__(
         self,
         folder: str | PathLike[str],
@@ -59,28 +39,7 @@ class Translator:
         device: Literal["auto", "cpu", "cuda"] = "auto",
         compute_type: Literal["float32", "int8"] = "float32",
     ) -> None:
-        _check_beam(beam)
-        path = Path(folder)
-        manifest = read_manifest(path)
-        languages = manifest.source_language, manifest.target_language
-        engine = _engine_of(path, manifest)
-        lexicon = (
-            (self._context.lexicon or read_lexicon(path / LEXICON_FILE)) if manifest.takes_names else None
-        )
-        if lexicon and lexicon.languages != languages:
-            raise ExonymError(
-                f"{path / LEXICON_FILE} is for other languages than the model. Export it again."
-            )
-        if glossary and not (lexicon or engine.takes_names_untrained):
-            raise ExonymError(
-                "This model has not learnt to copy names, so it cannot use a glossary. "
-                "Use the enhanced model, trained on `bootstrap` pairs with a `copy_share` above 0."
-            )
-        terms = read_terms(Path(glossary), languages) if glossary else []
-        decoder, convention = engine.open(path, manifest, beam, device, compute_type)
-        if convention and not lexicon:
-            lexicon = Lexicon(languages, convention)
-        self._start(engine, decoder, languages, lexicon and lexicon.with_terms(terms))
+        self._start(open_folder(ProjectContext(), folder, glossary, beam, device, compute_type))
 
     @classmethod
     def untrained(
@@ -99,59 +58,32 @@ class Translator:
 
         `base_model` names the model, and `endpoint` is the URL of the server that runs it, if one does.
         """
-        return cls._in_project(ProjectContext())._open_untrained(
-            engine, languages, base_model, endpoint, glossary, beam, device, compute_type
-        )
+        options = base_model, endpoint, glossary, beam, device, compute_type
+        return cls._of(open_untrained(ProjectContext(), engine, languages, *options))
 
     @classmethod
-    def _in_project(cls, context: ProjectContext) -> Self:
-        """Return a translator that `__init__` or `_open_untrained` has yet to open."""
+    def _of(cls, model: LoadedModel) -> Self:
         translator = cls.__new__(cls)
-        translator._context = context
+        translator._start(model)
         return translator
 
-    def _open_untrained(
-        self,
-        name: str,
-        languages: Sequence[str],
-        base_model: str | PathLike[str] | None = None,
-        endpoint: str | None = None,
-        glossary: str | PathLike[str] | None = None,
-        beam: int = 4,
-        device: str = "auto",
-        compute_type: str = "float32",
-    ) -> Self:
-        _check_beam(beam)
-        engine = engine_named(name)
-        pair = language_pair(languages)
-        # Such a model writes ordinary text, however the project's corpus is written.
-        as_written = Convention(Tokeniser(pair[1]), segmented=False, escaped=False, lower_case=False)
-        lexicon = replace(self._context.lexicon or Lexicon(pair, as_written), convention=as_written)
-        lexicon = lexicon.with_terms(read_terms(Path(glossary), pair) if glossary else [])
-        model = None if base_model is None else fspath(base_model)
-        memory, settings = self._context.memory, self._context.settings
-        setup = EngineSetup(pair, model, endpoint, beam, device, compute_type, lexicon, memory, settings)
-        self._start(engine, engine.open_untrained(setup), pair, lexicon)
-        return self
-
-    def _start(
-        self, engine: Engine, decoder: Decoder, languages: tuple[str, str], lexicon: Lexicon | None
-    ) -> None:
-        self._engine = engine
-        self._decoder = decoder
-        self._languages = languages
-        self._lexicon = lexicon
+    def _start(self, model: LoadedModel) -> None:
+        self._model = model
+        lexicon = model.lexicon
         self._link = Linker(lexicon).link if lexicon and lexicon.terms else Sentence
+        language = self.target_language
+        spaced = bool(Tokeniser(language).joiner or (lexicon and lexicon.convention.segmented))
+        self._decoder = ProtectedDecoder(model.engine, model.decoder, _placeholders(model), language, spaced)
 
     @property
     def source_language(self) -> str:
-        return self._languages[0]
+        return self._model.languages[0]
 
     @property
     def target_language(self) -> str:
-        return self._languages[1]
+        return self._model.languages[1]
 
-    def translate(self, lines: Iterable[str]) -> Iterator[str]:
+    def translate(self, lines: Iterable[str | Segment]) -> Iterator[str]:
         """Yield one line, without a line break, for each of `lines`, in order.
 
         Lines are read a few hundred ahead, so call this once for each line where someone waits for it.
@@ -159,37 +91,46 @@ class Translator:
         """
         return (result["translation"] for result in self.explain(lines))
 
-    def explain(self, lines: Iterable[str]) -> Iterator[dict[str, Any]]:
-        """Like `translate`, but yield each line's `translation` with the glossary `names` that it uses."""
-        if isinstance(lines, str | bytes):
+    def explain(self, lines: Iterable[str | Segment]) -> Iterator[dict[str, Any]]:
+        """Like `translate`, but yield each line's `translation` with the glossary `names` that it uses.
+
+        Its `flags` say what a person should check: a name, a number or a tag that was lost or guessed.
+        """
+        if isinstance(lines, str | bytes | Segment):
             raise TypeError("expected an iterable of lines; for one line, pass [line]")
         return (result for batch in batched(lines, _LINES_AT_ONCE) for result in self._translate_batch(batch))
 
-    def _split(self, line: Sentence) -> list[Sentence]:
-        sentences = split_sentences(line) if self._engine.one_sentence_at_a_time else [line]
-        return [piece for sentence in sentences for piece in split_line(sentence, self._decoder.fits)]
-
-    def _translate_batch(self, lines: list[str]) -> Iterator[dict[str, Any]]:
-        linked = list(map(self._link, lines))
-        split = list(map(self._split, linked))
-        translated = iter(self._decoder.translate([piece for pieces in split for piece in pieces]))
-        for line, pieces in zip(linked, split, strict=True):
-            # A name that does not fit the model even alone is left to it.
-            given = {link.name for piece in pieces for link in piece.links}
+    def _translate_batch(self, lines: Sequence[str | Segment]) -> Iterator[dict[str, Any]]:
+        sentences = list(map(self._annotate, lines))
+        for sentence, translation in zip(sentences, self._decoder.translate(sentences), strict=True):
             yield {
-                "translation": join_pieces(islice(translated, len(pieces)), self.target_language),
-                "names": [
-                    asdict(describe_link(line.text, link)) for link in line.links if link.name in given
-                ],
+                "translation": translation.text,
+                "names": [asdict(describe_link(sentence.text, link)) for link in translation.links],
+                "flags": translation.flags,
             }
 
+    def _annotate(self, line: str | Segment) -> Sentence:
+        segment = line if isinstance(line, Segment) else Segment(line)
+        sentence = self._link(segment.source)
+        if segment.terms:
+            own = self._own_links(segment)
+            free = (k for k in sentence.links if all(k.stop <= o.start or o.stop <= k.start for o in own))
+            sentence = replace(sentence, links=sorted([*own, *free], key=lambda link: link.start))
+        return annotate(sentence, find_markup(segment.source))
 
-def _check_beam(beam: int) -> None:
-    if beam < 1:
-        raise ExonymError(f"The beam must be at least 1, not {beam}.")
+    def _own_links(self, segment: Segment) -> Sequence[Link]:
+        """Find a segment's terms with a linker for them alone, which is quick to build."""
+        if not self._model.lexicon:
+            raise ExonymError(TAKES_NO_NAMES)
+        terms = list(segment.terms.items())
+        for term in terms:
+            if not all(isinstance(text, str) and text.strip() for text in term):
+                raise ExonymError(f"A term and its translation must both be text, not {term!r}.")
+        return Linker(replace(self._model.lexicon, terms={}).with_terms(terms)).link(segment.source).links
 
 
-def _engine_of(folder: Path, manifest: Manifest) -> Engine:
-    if manifest.engine not in ENGINES:
-        raise newer_model(folder, f"the engine {manifest.engine!r}")
-    return ENGINES[manifest.engine]
+def _placeholders(model: LoadedModel) -> Placeholders:
+    """A model that has not learnt to copy names is shown markup as its corpus had it."""
+    if isinstance(model.decoder, ChoosesPlaceholders):
+        return model.decoder.placeholders
+    return AS_NAMES if model.lexicon else UNMASKED

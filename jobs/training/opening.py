@@ -35,11 +35,11 @@ class CurrentModel:
     """The project's glossary, if it is newer than the one in the folder."""
 
     def translator(self, memory: TranslationMemory | None = None, **options: Any) -> "Translator":
-        from ...translation.translator import ProjectContext, Translator
+        from ...translation.opening import ProjectContext, open_folder
+        from ...translation.translator import Translator
 
-        translator = Translator._in_project(ProjectContext(self.lexicon, memory or TranslationMemory()))
-        translator.__init__(self.folder, **options)
-        return translator
+        context = ProjectContext(self.lexicon, memory or TranslationMemory())
+        return Translator._of(open_folder(context, self.folder, **options))
 
 
 def open_translator(workspace: Workspace, engine: str | None, baseline: bool, **options: Any) -> "Translator":
@@ -68,13 +68,14 @@ def chosen_model(workspace: Workspace, engine: str | None, baseline: bool) -> Mo
 
 
 def _untrained(model: Model, memory: TranslationMemory, **options: Any) -> "Translator":
-    from ...translation.translator import ProjectContext, Translator
+    from ...translation.opening import ProjectContext, open_untrained
+    from ...translation.translator import Translator
 
     workspace = model.workspace
     lexicon = require_lexicon(workspace) if workspace.config.has_graphs and not model.baseline else None
     section = model.engine.settings_section
     context = ProjectContext(lexicon, memory, section and getattr(workspace.config, section))
-    return Translator._in_project(context)._open_untrained(model.engine.name, workspace.languages, **options)
+    return Translator._of(open_untrained(context, model.engine.name, workspace.languages, **options))
 
 
 def _read_memory(inputs: Inputs) -> Iterator[tuple[str, str]]:

@@ -50,6 +50,8 @@ class Engine:
     """Whether every model can use a glossary, and not only one that has learnt to copy names."""
     one_sentence_at_a_time: ClassVar[bool] = False
     """Whether a line must be split into sentences even when it is short enough."""
+    keeps_markup: ClassVar[bool] = False
+    """Whether its decoder is given a line's markup as it stands, and not as placeholders."""
     has_phrase_table: ClassVar[bool] = False
     """Whether its models hold a phrase table and an n-gram model, to measure and to export."""
     uses_gpu: ClassVar[bool] = False

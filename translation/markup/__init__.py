@@ -1,0 +1,12 @@
+"""Keeping tags, placeholders and ICU messages whole through a translation, whatever the engine.
+
+`layout` cuts a line into the pieces that a decoder sees. `masking` sets aside the tags at a piece's edges
+and puts placeholders for the rest. `restoring` finds those in the output, has `placing` repair what was
+lost or crossed, and has `spacing` write the result. `checks` compares any translation with its source.
+"""
+
+from ...corpus.verbatim import markup_spans
+from .checks import markup_problems, number_problems
+from .examples import mask_example
+
+__all__ = ["markup_problems", "markup_spans", "mask_example", "number_problems"]

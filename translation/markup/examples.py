@@ -1,0 +1,51 @@
+"""Masking a training pair as a piece is masked for translating, so that a model learns to carry it."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterable
+
+from ...core.annotation import Copy, Example, Kind, Link, Name, Placeholders, Sentence
+from ...corpus.verbatim import find_markup
+from .masking import annotate, choose_placeholders, inner_span, substitute
+
+
+def mask_example(example: Example, placeholders: Placeholders) -> Example | None:
+    """Return a pair with the same placeholders on both sides, and with its copies moved to suit.
+
+    Return None for one that would teach a model to break markup, and for one with an ICU choice.
+    """
+    source = _annotated(example.source, (copy.source for copy in example.copies))
+    target = _annotated(example.target, (copy.target for copy in example.copies))
+    if not (source.markup or target.markup):
+        return example
+    if any(mark.kind is Kind.CHOICE for mark in source.markup) or _codes(source) != _codes(target):
+        return None
+    inner = source.part(*inner_span(source)), target.part(*inner_span(target))
+    if _codes(inner[0]) == _codes(inner[1]):
+        source, target = inner
+    words = list(choose_placeholders(source, placeholders))
+    waiting: defaultdict[str, deque[str]] = defaultdict(deque)
+    for mark, word in zip(source.markup, words, strict=True):
+        waiting[mark.text].append(word)
+    target_words = [
+        own if mark.kind is Kind.LETTER else waiting[mark.text].popleft()
+        for mark, own in zip(target.markup, choose_placeholders(target, placeholders), strict=True)
+    ]
+    source = substitute(source, words)
+    target = substitute(target, target_words)
+    target_spans = {link.origin: (link.start, link.stop) for link in target.links}
+    copies = [
+        Copy((link.start, link.stop), example.copies[int(link.origin)].name, target_spans[link.origin])
+        for link in source.links
+        if link.origin in target_spans
+    ]
+    return Example(source.text, target.text, copies) if source.text and target.text else None
+
+
+def _annotated(text: str, spans: Iterable[tuple[int, int]]) -> Sentence:
+    """Each link's origin is the number of its copy."""
+    links = [Link(*span, Name("", "", ""), origin=str(number)) for number, span in enumerate(spans)]
+    return annotate(Sentence(text, sorted(links, key=lambda link: link.start)), find_markup(text))
+
+
+def _codes(sentence: Sentence) -> list[str]:
+    return sorted(mark.text for mark in sentence.markup if mark.kind is not Kind.LETTER)

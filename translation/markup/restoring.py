@@ -1,0 +1,83 @@
+"""Putting a piece's markup back into its translation."""
+
+import re
+from collections import defaultdict, deque
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ...core.annotation import Kind
+from ...corpus.verbatim import find_markup
+from .checks import code_problems
+from .masking import Masked, without_markup
+from .placing import Items, repair, units
+from .spacing import write
+
+UNTRANSLATED = "The markup could not be kept, so the text is left untranslated."
+
+_STOPS = ".!?…。！？"
+_BARE_AMPERSAND = re.compile(r"&(?!#?\w+;)")
+
+
+class Restored(NamedTuple):
+    """A translation whose markup is whole."""
+
+    text: str
+    flags: list[str]
+    """What had to be guessed."""
+
+
+def restore(masked: Masked, output: str, spaced: bool) -> Restored:
+    """`spaced` is whether the target has spaces between its words."""
+    source = masked.source
+    whole = masked.before + source.text + masked.after
+    if whole == masked.sentence.text and not source.markup and not code_problems(whole, output):
+        return Restored(output, [])
+    if masked.after.endswith(tuple(_STOPS)) and not source.text.endswith(tuple(_STOPS)):
+        output = output.rstrip(_STOPS + " ")
+    items, flags = repair(list(_read(masked, output)), source)
+    for padded in (False, True):
+        text = masked.before + write(items, source, spaced, padded) + masked.after
+        if not code_problems(whole, text):
+            return Restored(text, flags)
+    return Restored(whole, [UNTRANSLATED])
+
+
+def _read(masked: Masked, output: str) -> Iterator[str | int]:
+    """Yield the output's words, and the place in the source of each mark, the first time that it is met."""
+    waiting: defaultdict[str, deque[int]] = defaultdict(deque)
+    for place, mark in enumerate(masked.sentence.markup):
+        waiting[mark.text.casefold()].append(place)
+    done = 0
+    for start, stop in _placeholder_spans(masked, output):
+        yield from _prose(masked, output[done:start])
+        if places := waiting[output[start:stop].casefold()]:
+            yield places.popleft()
+        done = stop
+    yield from _prose(masked, output[done:])
+
+
+def _placeholder_spans(masked: Masked, output: str) -> list[tuple[int, int]]:
+    """Find the placeholders that were given, and any like them that the decoder has made up."""
+    given = sorted({mark.text for mark in masked.sentence.markup}, key=len, reverse=True)
+    if not given:
+        return []
+    patterns = {masked.placeholders.value, masked.placeholders.tag} - {""}
+    made_up = [r"\d+".join(map(re.escape, pattern.split("{}"))) for pattern in sorted(patterns)]
+    known = {word.casefold() for word in given}
+    own = " ".join([masked.source.text, *(link.name.text for link in masked.source.links)]).casefold()
+    found = re.finditer("|".join([*map(re.escape, given), *made_up]), output, re.IGNORECASE)
+    return [match.span() for match in found if match[0].casefold() in known or match[0].casefold() not in own]
+
+
+def _prose(masked: Masked, text: str) -> Items:
+    """Take out the markup that a decoder has made up, and escape the rest as the source does."""
+    for mark in reversed(find_markup(text)):
+        if mark.kind not in (Kind.LITERAL, Kind.LETTER):
+            text = f"{text[: mark.start]} {text[mark.stop :]}"
+    seen = " ".join([without_markup(masked.source), *(link.name.text for link in masked.source.links)])
+    text = text.translate({ord(sign): None for sign in "<>{}" if sign not in seen})
+    whole = masked.before + masked.source.text + masked.after
+    is_xml = any(mark.text[0] in "<&" for mark in find_markup(whole)) if "&" in text else False
+    if is_xml and not _BARE_AMPERSAND.search(whole):
+        text = _BARE_AMPERSAND.sub("&amp;", text)
+    return [unit.translate(str.maketrans(masked.entities)) for unit in units(text)]
