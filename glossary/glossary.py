@@ -15,7 +15,7 @@ from .lexicon import Lexicon
 from .lexicon_files import LEXICON_FILE, read_lexicon
 from .linking import Linker
 from .matches import Match, describe_link
-from .terms import read_terms
+from .terms import read_term_rules
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -101,7 +101,8 @@ class Glossary:
 
     def with_terms(self, file: str | PathLike[str]) -> Self:
         """Return a glossary in which the terms of a .tsv, .csv, .tbx or .tmx file win over this one's."""
-        return self._from_lexicon(self._lexicon.with_terms(read_terms(Path(file), self._lexicon.languages)))
+        rules = read_term_rules(Path(file), self._lexicon.languages)
+        return self._from_lexicon(rules.apply(self._lexicon))
 
     def find(self, text: str) -> list[Match]:
         """Return the terms that a translation of this sentence or line should use, in order.

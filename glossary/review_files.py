@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
-from itertools import chain
+from itertools import chain, product
 from pathlib import Path
 
 from ..core.errors import ExonymError
@@ -12,14 +12,15 @@ from ..corpus.names import Names
 from ..formats.lines import file_format, write_lines
 from ..formats.spreadsheets import csv_line, protect, unprotect
 from ..formats.tables import Layout, Row, has_header, heading, read_table, side_headings
-from ..formats.tbx import read_tbx
+from ..formats.tbx import DISCOURAGED, read_concepts, read_tbx
 from ..formats.tmx import read_tmx
 from .decisions import Decision, Review
 
 _HEADER = ("source", "target", "decision", "correction", "confidence", "note", "source_id", "target_id")
+_USABLE = ("preferred", "admitted")
 _MARKS: dict[Decision, tuple[str, ...]] = {
-    "accepted": ("accepted", "accept", "approved", "approve", "a", "yes", "y", "ok", "true", "preferred"),
-    "rejected": ("rejected", "reject", "wrong", "r", "no", "n", "false", "deprecated"),
+    "accepted": ("accepted", "accept", "approved", "approve", "a", "yes", "y", "ok", "true", *_USABLE),
+    "rejected": ("rejected", "reject", "wrong", "r", "no", "n", "false", *DISCOURAGED),
     "corrected": ("corrected", "correct", "c"),
     "do-not-translate": ("donottranslate", "donttranslate", "dnt", "d"),
     "undecided": ("undecided", "undo"),
@@ -55,18 +56,32 @@ def is_review_file(path: Path) -> bool:
 def read_review_file(
     path: Path, names: Names, encoding: str, step: Step, stored: Collection[Review] = ()
 ) -> list[Review]:
-    """Read the marked rows of a review file, or every term of a termbase."""
+    """Read the marked rows of a review file, or every term of a termbase, with one translation a source."""
+    return first_translations(read_all_reviews(path, names, encoding, step, stored), step)
+
+
+def read_all_reviews(
+    path: Path, names: Names, encoding: str, step: Step, stored: Collection[Review] = ()
+) -> Iterator[Review]:
     languages = names[0].graph.language, names[1].graph.language
     if file_format(path) == ".tbx":
-        found = (Review("corrected", "", "", s, "", t) for s, t in read_tbx(path, languages, step))
+        # Rejections come first: a forbidden term may be another name of the preferred term's entity.
+        for concept in read_concepts(path, languages):
+            yield from (
+                Review("rejected", "", "", *term) for term in product(concept.sources, concept.forbidden)
+            )
+        yield from (Review("corrected", "", "", s, "", t) for s, t in read_tbx(path, languages, step))
     elif file_format(path) == ".tmx":
-        found = (
+        yield from (
             Review("corrected", "", "", s, "", t) for _, s, t in read_tmx(path, languages, step) if s and t
         )
     elif file_format(path) in (".csv", ".tsv", ".txt"):
-        found = _read_rows(path, names, encoding, step, stored)
+        yield from _read_rows(path, names, encoding, step, stored)
     else:
         raise ExonymError(f"{path}: reviews come as .csv, .tsv, .tbx or .tmx. Save the file as one of these.")
+
+
+def first_translations(found: Iterable[Review], step: Step) -> list[Review]:
     reviews = []
     approved = set()
     for review in found:
@@ -85,18 +100,22 @@ def _read_rows(
     columns = {
         "source": side_headings("source", names[0].graph.language),
         "target": side_headings("target", names[1].graph.language),
-        "decision": ["decision", "verdict", "status"],
-        **{column: [column] for column in ("correction", "source_id", "target_id")},
+        "decision": ["decision", "verdict"],
+        **{column: [column] for column in ("status", "correction", "source_id", "target_id")},
     }
+    admitted = []
     for row in read_table(path, Layout(columns, ("source", "target"), positional=2), encoding, step):
         try:
             review = _interpret(row, names, stored)
         except ValueError as error:
             raise ExonymError(f"{path}, line {row.line}: {error}. Nothing was stored.") from None
-        if review:
-            yield review
-        else:
+        if not review:
             step.count("rows left unmarked")
+        elif heading(row.cells["status"]) == "admitted":
+            admitted.append(review)
+        else:
+            yield review
+    yield from admitted  # After the preferred terms, since the first translation is used.
 
 
 def _interpret(row: Row, names: Names, stored: Collection[Review]) -> Review | None:
@@ -108,7 +127,10 @@ def _interpret(row: Row, names: Names, stored: Collection[Review]) -> Review | N
     source_id, target_id = (row.cells[c].removeprefix("<").removesuffix(">") for c in _HEADER[-2:])
     if (row.fault and source and target) or not (source or source_id):
         raise ValueError(row.fault)
-    if "decision" not in row.present:
+    if "decision" not in row.present and "status" in row.present:
+        # A review's blank cell is a row not yet judged. A termbase's is a term with nothing against it.
+        mark = row.cells["status"] or ("accepted" if target and not is_review_row else "")
+    elif "decision" not in row.present:
         if len(row.present) > 2:
             raise ValueError("the file has no `decision` column; add one, or keep only the source and target")
         if not target:

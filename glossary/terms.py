@@ -1,5 +1,7 @@
-"""A user's own terms, given at translation time."""
+"""A user's own terms: each one's translation, the others that are admitted, and those that are forbidden."""
 
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -7,18 +9,78 @@ import numpy as np
 from ..core.errors import ExonymError
 from ..core.graphs import Graph
 from ..core.progress import Progress, Step
+from ..corpus.folding import fold
 from ..corpus.names import index_names
-from .decisions import current_reviews, resolve_reviews
-from .review_files import read_review_file
+from ..formats.lines import file_format
+from ..formats.tbx import read_concepts
+from .decisions import Review, current_reviews, resolve_reviews
+from .lexicon import Lexicon
+from .review_files import first_translations, read_all_reviews
+
+Terms = Sequence[tuple[str, str]]
+
+
+@dataclass(frozen=True)
+class TermRules:
+    terms: Terms = ()
+    """Each source with the translation to use."""
+    synonyms: Terms = ()
+    """Further translations, which are no mistake."""
+    forbidden: Terms = ()
+
+    def apply(self, lexicon: Lexicon) -> Lexicon:
+        """Put the terms in a lexicon, and take the forbidden translations out of it."""
+        forbidden = {(fold(source), fold(target)) for source, target in self.forbidden}
+        sources = {source for source, _ in forbidden}
+        cleared = {
+            key: replace(
+                term,
+                senses=tuple(
+                    replace(sense, target="") if (fold(term.text), fold(sense.target)) in forbidden else sense
+                    for sense in term.senses
+                ),
+            )
+            for key, term in (lexicon.terms.items() if forbidden else ())
+            if fold(term.text) in sources
+        }
+        return replace(lexicon, terms=lexicon.terms | cleared).with_terms(self.terms)
 
 
 def read_terms(path: Path, languages: tuple[str, str]) -> list[tuple[str, str]]:
     """Read the sources and targets of any file that `review` takes, without the graphs."""
+    return list(read_term_rules(path, languages).terms)
+
+
+def read_term_rules(path: Path, languages: tuple[str, str]) -> TermRules:
+    """Like `read_terms`, with all else that the file says."""
     source, target = (index_names(Graph(code, [], [], np.empty((0, 3), np.int32))) for code in languages)
-    reviews = current_reviews(read_review_file(path, (source, target), "utf-8", step := Step("")))
+    step = Step("")
+    reviews = list(read_all_reviews(path, (source, target), "utf-8", step))
+    approved = resolve_reviews(current_reviews(first_translations(reviews, step)), (source, target)).approved
     for what, count in step.counts.items():
         Progress().warn(f"{path}: {count:,} {what}.")
-    terms = [(pair.source, pair.target) for pair in resolve_reviews(reviews, (source, target)).approved]
-    if not terms:
+    terms = [(pair.source, pair.target) for pair in approved if pair.source and pair.target]
+    forbidden = forbidden_terms(reviews)
+    if not (terms or forbidden):
         raise ExonymError(f"{path} has no term with a translation, from {' to '.join(languages)}.")
-    return [(source, target) for source, target in terms if source and target]
+    admitted = [(review.source, review.correction) for review in reviews if review.decision == "corrected"]
+    if file_format(path) == ".tbx":
+        concepts = read_concepts(path, languages)
+        admitted = [(source, target) for c in concepts for source in c.sources for target in c.targets]
+    others = {*terms, *forbidden}
+    return TermRules(terms, [term for term in admitted if term not in others], forbidden)
+
+
+def forbidden_terms(history: Iterable[Review]) -> list[tuple[str, str]]:
+    """Return the texts of the rejections that stand.
+
+    Two entities of one name, such as Paris and Paris in Texas, are a wrong pair but no wrong translation.
+    """
+    return [
+        (review.source, review.target)
+        for review in current_reviews(history)
+        if review.decision == "rejected"
+        and review.source
+        and review.target
+        and not (review.target_id and fold(review.source) == fold(review.target))
+    ]
