@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from .graph.files.reading import read_graph
     from .induction.alignment import AlignedPair, align
     from .jobs.project import Project
+    from .translation.audit import audit
     from .translation.translator import Translator
 
 __all__ = [
@@ -24,6 +25,7 @@ __all__ = [
     "Segment",
     "Translator",
     "align",
+    "audit",
     "read_graph",
 ]
 
@@ -35,6 +37,7 @@ _LAZY = {
     "Segment": ".core.annotation",
     "Translator": ".translation.translator",
     "align": ".induction.alignment",
+    "audit": ".translation.audit",
     "read_graph": ".graph.files.reading",
 }
 

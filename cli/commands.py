@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..core.errors import ExonymError
-from . import output
+from . import documents, output
 from .progress import TerminalProgress
 from .streams import ready_lines, write_line
 
@@ -21,7 +21,15 @@ if TYPE_CHECKING:
     from ..translation.translator import Translator
 
 
-def execute(given: Namespace) -> None:
+def execute(given: Namespace) -> int:
+    """Run a command, and return its exit status."""
+    if given.command == "audit":
+        return _audit(given)
+    _run(given)
+    return 0
+
+
+def _run(given: Namespace) -> None:
     if given.command == "translate":
         _translate(given)
         return
@@ -126,8 +134,12 @@ def _export(project: "Project", given: Namespace) -> int:
 
 
 def _translate(given: Namespace) -> None:
+    documents.check_files(given)  # Before a model is fetched or loaded.
     with _warnings_shown():
         translator = _translator(given)
+    if given.input:
+        documents.translate_file(translator, given)
+        return
     progress = TerminalProgress()
     results = chain.from_iterable(map(translator.explain, ready_lines(sys.stdin.buffer)))
     for number, result in enumerate(results, 1):
@@ -141,6 +153,19 @@ def _link(given: Namespace) -> None:
         glossary = _glossary(given)
     for result in glossary.link(chain.from_iterable(ready_lines(sys.stdin.buffer))):
         write_line(json.dumps(result, ensure_ascii=False))
+
+
+def _audit(given: Namespace) -> int:
+    from ..translation.audit import audit
+
+    files = [given.file, given.translation] if given.translation else [given.file]
+    with _warnings_shown():
+        if given.languages:
+            report = audit(files, given.languages, glossary=given.glossary)
+        else:
+            report = _open(given.project).audit(files, glossary=given.glossary)
+    documents.show_audit(report, given.json)
+    return 1 if report["problems"] else 0
 
 
 @contextmanager

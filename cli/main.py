@@ -19,7 +19,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         from .commands import execute
 
-        execute(parsed)
+        return execute(parsed)
     except ExonymError as error:
         print(escape_message(f"exonym: {error}"), file=sys.stderr)
         return 2
@@ -30,4 +30,3 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # The reader has gone, as `head` does. Python would complain again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
-    return 0

@@ -105,7 +105,9 @@ def _growing(command: Command) -> None:
 
 
 def _reading(command: Command) -> None:
-    translate = command("translate", "translate standard input, a line for a line")
+    translate = command("translate", "translate standard input, a line for a line, or a document")
+    translate.add_argument("--input", metavar="FILE", help="a .po, .pot, .xlf, .html, .txt or .jsonl file")
+    translate.add_argument("--output", metavar="FILE", help="where to write its translation")
     _model(translate)
     translate.add_argument("--model", metavar="FOLDER", help="an exported model; needs no project")
     translate.add_argument("--languages", nargs=2, metavar=("SRC", "TGT"), help="to use no project")
@@ -121,6 +123,15 @@ def _reading(command: Command) -> None:
     link.add_argument(
         "--glossary", metavar="FILE", help="your own terms, as .tsv, .csv, .tbx or .tmx; or a model folder"
     )
+    audit = command("audit", "report a translation's missed terms, forbidden terms and broken markup")
+    audit.add_argument(
+        "file", metavar="FILE", help="a .po, .xlf, .tmx, .jsonl, .tsv or .csv file; or a source"
+    )
+    audit.add_argument(
+        "translation", metavar="FILE", nargs="?", help="the source's translation, line by line"
+    )
+    audit.add_argument("--languages", nargs=2, metavar=("SRC", "TGT"), help="to use no project")
+    audit.add_argument("--glossary", metavar="FILE", help="your own terms, as .tsv, .csv, .tbx or .tmx")
     evaluate = command("evaluate", "score the models, a reviewed sample, or the pairs")
     names = "a test set whose line i holds the source and target name on line i of ENTITIES"
     evaluate.add_argument("--names", nargs=3, metavar=("SRC", "REF", "ENTITIES"), default=[], help=names)

@@ -15,11 +15,17 @@ from .xml import XML_LANG, Element, read_elements, write_xml
 _CODES = {"bpt", "ept", "it", "ph", "ut"}
 # A line break or a tab in HTML, Word's XML, RTF or a program's string parts the words around it.
 _PARTING_CODE = re.compile(r"</?(\w+:)?(br|p|li|div|tab)\b|\\(n|t|line|par|tab)\b|^\s+$", re.IGNORECASE)
+_TAG = re.compile(r"</?[A-Za-z][^<>]*>")
 _BREAK = re.compile(r"[ \t]*[\t\r\n][ \t\r\n]*| {2,}")
 
 
-def read_tmx(path: Path, languages: Sequence[str], step: Step) -> Iterator[tuple[int, str, str]]:
-    """Yield each unit's number, source and target. Units are numbered since a file may be one line."""
+def read_tmx(
+    path: Path, languages: Sequence[str], step: Step, keep_codes: bool = False
+) -> Iterator[tuple[int, str, str]]:
+    """Yield each unit's number, source and target. Units are numbered since a file may be one line.
+
+    With `keep_codes`, inline codes stay in the text as tags.
+    """
     seen: set[str] = set()
     found = False
     for number, unit in enumerate(read_elements(path, "tu"), start=1):
@@ -30,7 +36,7 @@ def read_tmx(path: Path, languages: Sequence[str], step: Step) -> Iterator[tuple
             step.count(f"units without both {' and '.join(languages)}")
         else:
             found = True
-            yield number, _text(source), _text(target)
+            yield number, _text(source, keep_codes), _text(target, keep_codes)
     if not found:
         has = f"Its languages are {', '.join(sorted(seen))}" if seen else "Check that it is TMX"
         raise ExonymError(f"{path} has no unit with both {' and '.join(languages)}. {has}.")
@@ -59,15 +65,18 @@ def _choose(texts: Sequence[tuple[str, Element]], language: str, other: str) -> 
     return texts[min(fitting)[1]][1] if fitting else None
 
 
-def _text(segment: Element) -> str:
-    return _BREAK.sub(" ", "".join(_words(segment))).strip(" ")
+def _text(segment: Element, keep_codes: bool) -> str:
+    return _BREAK.sub(" ", "".join(_words(segment, keep_codes))).strip(" ")
 
 
-def _words(element: Element) -> Iterator[str]:
+def _words(element: Element, keep_codes: bool) -> Iterator[str]:
     yield element.text or ""
     for child in element:
         if child.tag not in _CODES:
-            yield from _words(child)
+            yield from _words(child, keep_codes)
+        elif keep_codes:
+            original = (child.text or "").strip()
+            yield original if _TAG.fullmatch(original) else f"<{child.tag}/>"
         elif child.get("type") == "lb" or _PARTING_CODE.search(child.text or ""):
             yield " "
         yield child.tail or ""

@@ -24,7 +24,7 @@ Element: TypeAlias = etree._Element
 
 _CHUNK = 1 << 15
 _EVENT_COST = 20  # Counted as characters, so that a unit of empty elements has a size too.
-_DECLARED_ENCODING = re.compile(rb"""<\?xml\s[^>]*?encoding\s*=\s*["']([\w.-]+)""")
+DECLARED_ENCODING = re.compile(rb"""\A<\?xml\s[^>]*?encoding\s*=\s*["']([\w.-]+)""")
 _UNDECLARED_ENTITY = (etree.ErrorTypes.ERR_UNDECLARED_ENTITY, etree.ErrorTypes.WAR_UNDECLARED_ENTITY)
 _XML_NAMESPACE = "http://www.w3.org/XML/1998/namespace"
 XML_LANG = f"{{{_XML_NAMESPACE}}}lang"
@@ -46,6 +46,12 @@ def read_elements(path: Path, *names: str) -> Iterator[Element]:
     for event in events:
         if event.kind == "start" and _local_name(event.text) in names:
             yield _build_element(path, chain([event], events))
+
+
+def check_xml(path: Path) -> None:
+    """Read a file to its end, to refuse one that is broken or past the limits."""
+    for _ in _read_events(path, require_prefixes=False):
+        pass
 
 
 def root_name(path: Path) -> str:
@@ -122,7 +128,7 @@ def _read_events(path: Path, require_prefixes: bool) -> Iterator[_Event]:
         raise ExonymError(f"{path} is empty. Save it again, or leave it out.")
     chunks = chain([first], chunks)
     # Python knows encodings that lxml lacks, such as IBM437. lxml tells UTF-16 from UTF-8 itself.
-    declared = _DECLARED_ENCODING.match(first)
+    declared = DECLARED_ENCODING.match(first)
     if declared and declared[1].lower() != b"utf-8":
         chunks = _as_utf8(path, chunks, declared[1].decode())
     reader = _Reader(path, "utf-8" if declared else None, require_prefixes)

@@ -239,6 +239,15 @@ class Project:
         current = self.glossary()
         return (current.with_terms(glossary) if glossary else current).link(lines)
 
+    def audit(self, file_or_files: Files, *, glossary: PathLike | None = None) -> dict[str, Any]:
+        """Like `exonym.audit`, with the project's glossary. A rejected translation is a forbidden one."""
+        from ..translation.audit import audit_files
+        from .review.auditing import project_auditor
+
+        with self._session(read_only=True) as workspace:
+            auditor = project_auditor(workspace, Path(glossary) if glossary else None)
+        return audit_files(file_or_files, auditor)
+
     def evaluate(self, *, names: Sequence[PathLike] = (), links: PathLike | None = None) -> Rows:
         """Score the pairs against `links` if given, and otherwise the models and any reviewed sample."""
         from .reporting import scoring

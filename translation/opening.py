@@ -13,7 +13,7 @@ from ..corpus.convention import Convention
 from ..corpus.tokens import Tokeniser
 from ..glossary.lexicon import Lexicon
 from ..glossary.lexicon_files import LEXICON_FILE, read_lexicon
-from ..glossary.terms import read_terms
+from ..glossary.terms import TermRules, read_term_rules
 from .engines import ENGINES, Engine, engine_named
 from .engines.base import EngineSetup
 from .memory import TranslationMemory
@@ -44,6 +44,9 @@ class LoadedModel:
     languages: tuple[str, str]
     lexicon: Lexicon | None
     """None if the model cannot take names."""
+    memory: TranslationMemory = field(default_factory=TranslationMemory)
+    rules: TermRules = field(default_factory=TermRules)
+    """Those of the user's glossary, whose terms are in `lexicon` too."""
 
 
 def open_folder(
@@ -66,11 +69,11 @@ def open_folder(
         raise ExonymError(f"{path / LEXICON_FILE} is for other languages than the model. Export it again.")
     if glossary and not (lexicon or engine.takes_names_untrained):
         raise ExonymError(TAKES_NO_NAMES)
-    terms = read_terms(Path(glossary), languages) if glossary else []
+    rules = read_term_rules(Path(glossary), languages) if glossary else TermRules()
     decoder, convention = engine.open(path, manifest, beam, device, compute_type)
     if convention and not lexicon:
         lexicon = Lexicon(languages, convention)
-    return LoadedModel(engine, decoder, languages, lexicon and lexicon.with_terms(terms))
+    return LoadedModel(engine, decoder, languages, lexicon and rules.apply(lexicon), context.memory, rules)
 
 
 def open_untrained(
@@ -90,12 +93,13 @@ def open_untrained(
     # Such a model writes ordinary text, however the project's corpus is written.
     as_written = Convention(Tokeniser(pair[1]), segmented=False, escaped=False, lower_case=False)
     lexicon = replace(context.lexicon or Lexicon(pair, as_written), convention=as_written)
-    lexicon = lexicon.with_terms(read_terms(Path(glossary), pair) if glossary else [])
+    rules = read_term_rules(Path(glossary), pair) if glossary else TermRules()
+    lexicon = rules.apply(lexicon)
     model = None if base_model is None else fspath(base_model)
     setup = EngineSetup(
         pair, model, endpoint, beam, device, compute_type, lexicon, context.memory, context.settings
     )
-    return LoadedModel(engine, engine.open_untrained(setup), pair, lexicon)
+    return LoadedModel(engine, engine.open_untrained(setup), pair, lexicon, context.memory, rules)
 
 
 def _check_beam(beam: int) -> None:

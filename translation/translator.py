@@ -3,16 +3,21 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
 from os import PathLike
+from pathlib import Path
 from typing import Any, Literal, Self
 
 from ..core.annotation import Link, Placeholders, Segment, Sentence
 from ..core.errors import ExonymError
 from ..core.manifest import ChoosesPlaceholders
 from ..core.parallel import batched
+from ..core.progress import Progress
 from ..corpus.tokens import Tokeniser
 from ..corpus.verbatim import find_markup
 from ..glossary.linking import Linker
 from ..glossary.matches import describe_link
+from .audit import Auditor
+from .documents.drafting import Drafter
+from .documents.files import translate_document
 from .markup.masking import AS_NAMES, UNMASKED, annotate
 from .opening import TAKES_NO_NAMES, LoadedModel, ProjectContext, open_folder, open_untrained
 from .protection import ProtectedDecoder
@@ -99,6 +104,18 @@ class Translator:
         if isinstance(lines, str | bytes | Segment):
             raise TypeError("expected an iterable of lines; for one line, pass [line]")
         return (result for batch in batched(lines, _LINES_AT_ONCE) for result in self._translate_batch(batch))
+
+    def translate_file(self, source: str | PathLike[str], output: str | PathLike[str]) -> dict[str, Any]:
+        """Translate what is untranslated in a PO, XLIFF, HTML, text or JSON lines file, and keep the rest.
+
+        Return how many segments were `translated`, came `from_memory` and were `kept`, and the `flagged`.
+        """
+        return translate_document(self._drafter(), Path(source), Path(output), Progress())
+
+    def _drafter(self) -> Drafter:
+        model = self._model
+        auditor = Auditor(model.languages, model.lexicon, model.rules)
+        return Drafter(model.languages, self.explain, model.memory, auditor)
 
     def _translate_batch(self, lines: Sequence[str | Segment]) -> Iterator[dict[str, Any]]:
         sentences = list(map(self._annotate, lines))

@@ -1,0 +1,52 @@
+"""gettext's plural forms: how many a language has, and which counts take which."""
+
+import gettext
+import re
+from dataclasses import dataclass
+from typing import Self
+
+from babel.messages.plurals import PLURALS
+
+from ..core.languages import base_language
+
+_RULE = re.compile(r"nplurals\s*=\s*(\d+)\s*;\s*plural\s*=\s*([^;]+)")
+_MAX_FORMS = 100  # gettext's own limit.
+_MIN_USES_NEEDING_COUNT = 5  # As in msgfmt.
+_COUNTS_TRIED = range(1002)  # As many as msgfmt tries.
+
+
+@dataclass(frozen=True)
+class PluralForms:
+    header: str
+    """The value of `Plural-Forms`."""
+    count: int
+    singular: int | None
+    """The form for a count of 1, unless it is the only form."""
+    uses: tuple[int, ...]
+    """How many counts up to about a thousand take each form. Russian's singular is also for 21 and 31."""
+
+    @classmethod
+    def parse(cls, header: str) -> Self:
+        """Raise `ValueError` if the header is not a rule."""
+        rule = _RULE.search(header)
+        if not rule or not 1 <= int(rule[1]) <= _MAX_FORMS:
+            raise ValueError(header)
+        count = int(rule[1])
+        try:
+            forms = list(map(gettext.c2py(rule[2].strip()), _COUNTS_TRIED))
+        except ZeroDivisionError:
+            raise ValueError(header) from None
+        if not set(forms) <= set(range(count)):
+            raise ValueError(header)
+        return cls(header, count, forms[1] if count > 1 else None, tuple(map(forms.count, range(count))))
+
+    def may_omit_count(self, form: int) -> bool:
+        """Whether a form is for so few counts that it can do without the number, as "One file" does."""
+        return form >= self.count or self.uses[form] < _MIN_USES_NEEDING_COUNT
+
+    @classmethod
+    def of_language(cls, language: str) -> Self | None:
+        base = base_language(language)
+        variety = language[len(base) + 1 :].upper()
+        rule = PLURALS.get(f"{base}_{variety}") or PLURALS.get(base)
+        return cls.parse(f"nplurals={rule[0]}; plural={rule[1]};") if rule else None
