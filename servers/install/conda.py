@@ -1,15 +1,12 @@
 """Fetching programs from conda-forge."""
 
-import asyncio
 import os
-from collections.abc import Coroutine
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
 
 import rattler
 from rattler.install.installer import InstallerReporter
 
+from ...core.coroutines import run_coroutine
 from ...core.progress import Progress, Step
 from .cache import FetchError, cache_folder, fetched
 
@@ -21,7 +18,7 @@ def conda_environment(name: str, specs: list[str], title: str, progress: Progres
 
     def fetch(folder: Path, downloads: Path, step: Step) -> None:
         try:
-            _run(_install(specs, folder, target, downloads, step))
+            run_coroutine(_install(specs, folder, target, downloads, step))
         except Exception as error:  # Rattler's exceptions have no base of their own.
             cause = " ".join(str(error).split()).rstrip(".")
             raise FetchError(
@@ -59,15 +56,3 @@ class _Reporter(InstallerReporter):
 
     def on_link_complete(self, index: int) -> None:
         self._step.done += 1
-
-
-def _run(work: Coroutine[Any, Any, None]) -> None:
-    """Run a coroutine in another thread: `asyncio.run` fails in a notebook, whose thread has a loop."""
-    loop = asyncio.new_event_loop()
-    task = loop.create_task(work)
-    with ThreadPoolExecutor(1) as pool:
-        try:
-            pool.submit(loop.run_until_complete, task).result()
-        finally:
-            loop.call_soon_threadsafe(task.cancel)
-    loop.close()
