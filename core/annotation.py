@@ -137,6 +137,17 @@ class Segment:
     """The translation of each source term."""
 
 
+class FlaggedText(str):
+    """A translation from a decoder that has doubts of its own about it."""
+
+    flags: Sequence[str]
+
+    def __new__(cls, text: str, flags: Sequence[str] = ()) -> "FlaggedText":
+        flagged = super().__new__(cls, text)
+        flagged.flags = flags
+        return flagged
+
+
 class Copy(NamedTuple):
     """A name to show beside its mention in a training pair, and where the reference has it."""
 

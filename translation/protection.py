@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
 
-from ..core.annotation import Kind, Link, Name, Placeholders, Sentence
+from ..core.annotation import FlaggedText, Kind, Link, Name, Placeholders, Sentence
 from ..core.manifest import Decoder
 from .engines import Engine
 from .markup.checks import code_problems, lost_numbers, markup_problems
@@ -86,6 +86,8 @@ class ProtectedDecoder:
             else:
                 shown = replace(piece, markup=[m for m in piece.markup if m.kind is not Kind.LETTER])
                 results.append(self._restore(Masked(shown, shown, UNMASKED), output))
+            if isinstance(output, FlaggedText):
+                results[-1].flags.extend(output.flags)
         return results
 
     def _restore(self, masked: Masked, output: str) -> Restored:

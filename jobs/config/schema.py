@@ -15,6 +15,7 @@ from ...nmt.settings import TrainingSettings
 from ...servers.settings import ServerSettings
 from ...smt.settings import PhraseSettings
 from ...translation.engines import ENGINES
+from ...translation.llm.settings import LlmSettings
 from ..experiment.settings import ExperimentSettings
 
 
@@ -94,6 +95,7 @@ class Config:
     pseudo_pairs: PseudoSettings = field(default_factory=PseudoSettings)
     training: TrainingSettings = field(default_factory=TrainingSettings)
     phrase: PhraseSettings = field(default_factory=PhraseSettings)
+    llm: LlmSettings = field(default_factory=LlmSettings)
     experiment: ExperimentSettings = field(default_factory=ExperimentSettings)
     refresh: RefreshSettings = field(default_factory=RefreshSettings)
     servers: ServerSettings = field(default_factory=ServerSettings)

@@ -124,5 +124,9 @@ def glossary_provenance(workspace: Workspace) -> dict[str, str]:
 
 def _job_of(model: Model, request: TrainingRequest) -> ModelJob:
     if not model.engine.training_step:
-        raise ExonymError(f"The engine `{model.engine.name}` cannot be trained. It translates as it is.")
+        name = model.engine.name
+        raise ExonymError(
+            f"The engine `{name}` cannot be trained. It translates as it is: run `exonym induce` if the "
+            f"project has graphs, and then `exonym translate --engine {name}`."
+        )
     return job_class(model.engine.training_step)(model, request)

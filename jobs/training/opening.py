@@ -102,6 +102,11 @@ def current_model(model: Model) -> CurrentModel:
 def require_manifest(model: Model) -> Manifest:
     """Return the manifest of a trained model, with a warning if it is out of date."""
     manifest = model.manifest()
+    if not model.engine.training_step:
+        raise ExonymError(
+            f"The engine `{model.engine.name}` has no model of its own. To use the project's names "
+            "elsewhere, run `exonym export glossary FILE` and give that file as --glossary."
+        )
     if manifest is None:
         raise ExonymError(f"The {model.name} model has not been trained. Run `{model.command}` first.")
     if reason := model_staleness(model, manifest):

@@ -52,7 +52,8 @@ def test_flags_are_checked_like_settings(tmp_path, flag):
 
 
 def test_the_documented_settings_are_the_defaults(tmp_path):
-    pages = ((Path(__file__).parents[3] / f"docs/{name}.md").read_text() for name in ("settings", "phrases"))
+    names = ("settings", "phrases", "llm")
+    pages = ((Path(__file__).parents[3] / f"docs/{name}.md").read_text() for name in names)
     shown = "".join(page.split("```toml")[1].split("```")[0] for page in pages)
     (tmp_path / "exonym.toml").write_text(shown)
     config = read_config(tmp_path)
