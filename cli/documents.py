@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from ..core.errors import ExonymError
 from .escaping import escape_controls
 from .progress import TerminalProgress
+from .streams import write_line
 
 if TYPE_CHECKING:
     from ..translation.translator import Translator
@@ -37,12 +38,12 @@ def translate_file(translator: "Translator", given: Namespace) -> None:
         f"{summary['kept']:,} kept as they were; {len(summary['flagged']):,} flagged."
     )
     if given.json:
-        print(json.dumps(summary, ensure_ascii=False, indent=2))
+        write_line(json.dumps(summary, ensure_ascii=False, indent=2))
 
 
 def show_audit(report: dict[str, Any], as_json: bool) -> None:
     if as_json:
-        print(json.dumps(report, ensure_ascii=False, indent=2))
+        write_line(json.dumps(report, ensure_ascii=False, indent=2))
         return
     for problem in report["problems"]:
         print(escape_controls(f"{problem['place']}: {problem['message']}"))

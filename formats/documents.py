@@ -21,6 +21,10 @@ _MARKED_ENCODINGS = ("utf-8", "utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be"
 _LINE_END = re.compile(r"\r\n|\n|\r")
 
 
+class OtherLanguageError(ExonymError):
+    """A document declares another language than the one that it is read for."""
+
+
 @dataclass(frozen=True)
 class Unit:
     """A segment of a document. Its inline elements are written as short tags, such as `<g1>`."""
@@ -31,6 +35,8 @@ class Unit:
     target: str = ""
     """Empty if it is untranslated."""
     locked: bool = False
+    is_draft: bool = False
+    """Whether the target is marked as needing review."""
     terms: Mapping[str, str] = field(default_factory=dict)
     """Terms of its own, with their translations."""
     codes: Codes | None = None
@@ -71,7 +77,7 @@ class Document(ABC):
         sides = ("source", source_tag, source, target), ("target", target_tag, target, source)
         for side, tag, language, other in sides:
             if is_language_code(tag) and tag != "und" and not can_stand_for(tag, language, other):
-                raise ExonymError(
+                raise OtherLanguageError(
                     f"{self.path} says that its {side} language is {tag}, but this is from {source} to "
                     f"{target}. Use the file's languages, or correct the file."
                 )

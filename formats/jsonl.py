@@ -59,7 +59,7 @@ def _unit(place: str, line: str) -> Unit:
         raise ValueError("`translation` is not a text")
     if any(map(_SURROGATE.search, [record["source"], target, *terms, *terms.values()])):
         raise ValueError("a \\u escape is only half of a character")
-    return Unit(place, record["source"], target, terms=terms)
+    return Unit(place, record["source"], target, is_draft=record.get("needs_review") is True, terms=terms)
 
 
 def _is_term(text: Any) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 from ..core.errors import ExonymError
@@ -12,6 +13,7 @@ from .po_entries import Entry, read_entries, write_field
 
 # A template says CHARSET, and files that say ASCII often are UTF-8, which includes it.
 _CHARSET = re.compile(rb'"Content-Type:[^"\n]*charset=(?!CHARSET|(?:US-)?ASCII)([\w.:-]+)', re.IGNORECASE)
+_FORMAT_FLAG = re.compile("(?:possible-)?(.+)-format")
 # A lone % or brace counts as a directive too, since a translation that adds one is invalid.
 _PRINTF = FormatDirectives(
     r"(?P<literal>%%)|%(?P<key>\d+\$|\([^()]*\))?"
@@ -20,10 +22,10 @@ _PRINTF = FormatDirectives(
 _BRACES = FormatDirectives(r"(?P<literal>\{\{|\}\})|\{(?P<key>[\w.\[\]]+)?(?:[^{}]|\{[^{}]*\})*\}|[{}]")
 _NUMBERED = FormatDirectives(r"(?P<literal>%%)|%L?(?P<key>\d{1,2}|n)")
 _VARIABLES = FormatDirectives(r"(?P<literal>\$\$)|\$\{?(?P<key>[A-Za-z_]\w*)\}?")
-_PRINTF_LANGUAGES = ("c", "objc", "python", "php", "perl", "javascript", "java-printf", "awk", "lua", "go")
 _DIRECTIVES = {
-    **dict.fromkeys(_PRINTF_LANGUAGES, _PRINTF),
-    **dict.fromkeys(("python-brace", "perl-brace", "csharp", "c++", "rust"), _BRACES),
+    **dict.fromkeys(("c", "objc", "python", "php", "perl", "javascript", "java-printf"), _PRINTF),
+    **dict.fromkeys(("awk", "lua", "go", "ruby", "tcl", "elisp"), _PRINTF),
+    **dict.fromkeys(("python-brace", "perl-brace", "csharp", "java", "c++", "rust"), _BRACES),
     **dict.fromkeys(("qt", "qt-plural", "kde"), _NUMBERED),
     "sh": _VARIABLES,
 }
@@ -94,13 +96,13 @@ class PoDocument(Document):
 
     def _units(self, entry: Entry) -> Iterator[Unit]:
         place = f"line {entry.line}"
-        formats = (flag.removesuffix("-format") for flag in entry.flags if flag.endswith("-format"))
+        formats = (found[1] for flag in entry.flags if (found := _FORMAT_FLAG.fullmatch(flag)))
         codes = next((_DIRECTIVES[name] for name in formats if name in _DIRECTIVES), None)
         singular = entry.fields["msgid"].text
         targets = [field.text for field in entry.translations]
-        locked = "read-only" in entry.flags
+        unit = partial(Unit, locked="read-only" in entry.flags, is_draft="fuzzy" in entry.flags, codes=codes)
         if "msgid_plural" not in entry.fields or not self._plurals:
-            yield Unit(place, singular, targets[0], locked, codes=codes)
+            yield unit(place, singular, targets[0])
             return
         plural = entry.fields["msgid_plural"].text
         # A template has two empty forms, whatever the language.
@@ -113,7 +115,7 @@ class PoDocument(Document):
                 source, other = singular, plural
             else:
                 source, other = plural, singular if self._plurals.may_omit_count(form) else ""
-            yield Unit(f"{place}, form {form}", source, target, locked, codes=codes, other_source=other)
+            yield unit(f"{place}, form {form}", source, target, other_source=other)
 
     def _fill(self, entry: Entry, forms: Sequence[Draft]) -> Iterator[Edit]:
         newline = self._newline

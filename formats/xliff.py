@@ -17,6 +17,8 @@ from .xml_nodes import read_nodes
 _FINISHED = {"final", "signed-off", "reviewed"}
 # In these states, a target that repeats the source is a tool's filler.
 _UNTRANSLATED = {"new", "needs-translation", "initial"}
+_DRAFT_STATE = "needs-review-translation"
+_DRAFT_SUBSTATE = "exonym:needs-review"
 _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -91,6 +93,8 @@ class XliffDocument(Document):
         stateful = pair.element if self._is_version_2 else pair.target
         state = stateful.attributes.get("state") if stateful else None
         locked = locked or state in _FINISHED or _is_locked(pair.element)
+        is_draft = state == _DRAFT_STATE or pair.element.attributes.get("subState") == _DRAFT_SUBSTATE
+        is_draft = is_draft and not locked
         # Trados locks single segments, in a list of its own.
         definitions = (node for node in pair.element.descendants() if node.name == "seg")
         locked_segments = {node.attributes.get("id") for node in definitions if _is_locked(node)}
@@ -102,18 +106,18 @@ class XliffDocument(Document):
                 target_text = ""
             is_locked = locked or source.attributes.get("mid", "") in locked_segments
             place = f"line {source.line}, unit {identifier}"
-            self.units.append(Unit(place, source_text, target_text, is_locked, codes=codes))
+            self.units.append(Unit(place, source_text, target_text, is_locked, is_draft, codes=codes))
             self._slots.append(_Slot(pair, source, target, codes))
 
     def _fill(self, pair: _Pair, slots: Sequence[tuple[_Slot, Draft]]) -> Iterator[Edit]:
         from_memory = all(draft.from_memory for _, draft in slots)
         if self._is_version_2:
             yield set_attribute(self._text, pair.element, "state", "translated")
-            yield set_attribute(self._text, pair.element, "subState", "exonym:needs-review")
+            yield set_attribute(self._text, pair.element, "subState", _DRAFT_SUBSTATE)
             states = {}
         else:
             qualifier = "exact-match" if from_memory else "mt-suggestion"
-            states = {"state": "needs-review-translation", "state-qualifier": qualifier}
+            states = {"state": _DRAFT_STATE, "state-qualifier": qualifier}
         if not pair.target:
             yield self._new_target(pair, states, self._translated_source(pair, slots))
             return

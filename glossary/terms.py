@@ -51,12 +51,13 @@ def read_terms(path: Path, languages: tuple[str, str]) -> list[tuple[str, str]]:
     return list(read_term_rules(path, languages).terms)
 
 
-def read_term_rules(path: Path, languages: tuple[str, str]) -> TermRules:
-    """Like `read_terms`, with all else that the file says."""
+def read_term_rules(path: Path, languages: tuple[str, str], uses_synonyms: bool = False) -> TermRules:
+    """Like `read_terms`, with all else that the file says. Synonyms that go unused get a warning."""
     source, target = (index_names(Graph(code, [], [], np.empty((0, 3), np.int32))) for code in languages)
     step = Step("")
     reviews = list(read_all_reviews(path, (source, target), "utf-8", step))
-    approved = resolve_reviews(current_reviews(first_translations(reviews, step)), (source, target)).approved
+    first = first_translations(reviews, Step("") if uses_synonyms else step)
+    approved = resolve_reviews(current_reviews(first), (source, target)).approved
     for what, count in step.counts.items():
         Progress().warn(f"{path}: {count:,} {what}.")
     terms = [(pair.source, pair.target) for pair in approved if pair.source and pair.target]

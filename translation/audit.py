@@ -52,7 +52,7 @@ def audit(
     `glossary` is a .tsv, .csv, .tbx or .tmx file of terms. Without one, only markup is checked.
     """
     pair = language_pair(languages)
-    rules = read_term_rules(Path(glossary), pair) if glossary else TermRules()
+    rules = read_term_rules(Path(glossary), pair, uses_synonyms=True) if glossary else TermRules()
     return audit_files(file_or_files, Auditor(pair, None, rules))
 
 

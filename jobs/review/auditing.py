@@ -13,7 +13,7 @@ from ..runtime.workspace import Workspace
 def project_auditor(workspace: Workspace, glossary: Path | None) -> Auditor:
     """The terms in the file `glossary` win over the project's."""
     languages = workspace.languages
-    rules = read_term_rules(glossary, languages) if glossary else TermRules()
+    rules = read_term_rules(glossary, languages, uses_synonyms=True) if glossary else TermRules()
     if not workspace.config.has_graphs:
         return Auditor(languages, None, rules)
     lexicon = require_lexicon(workspace)

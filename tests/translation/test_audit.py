@@ -42,72 +42,73 @@ def found(*files, glossary="terms.csv", key="kind"):
     return [problem[key] for problem in audit(files, ("en", "de"), glossary=glossary)["problems"]]
 
 
-@pytest.mark.filterwarnings("ignore:.*later translations")
-class TestTerms:
-    @pytest.mark.parametrize(
-        ("source", "target", "kinds"),
-        [
-            ("In Vienna", "In Wien", []),
-            ("In Vienna", "In Vienna", ["missing-term"]),
-            ("The old city", "Die alten Städte", []),
-            ("The old city", "Der alte Ort", []),
-            ("To Zagreb", "Nach Zagreb", []),
-            ("In Zagreb", "In Agrams Mitte", ["forbidden-term"]),
-            ("To the south", "Nach Agram", []),
-            ("Give a file name", "Gib einen Dateinamen an", []),
-            ("Give a file name", "Gib eine Datei an", ["missing-term", "forbidden-term"]),
-            ("Send the mail", "Sende die Postsendung", ["forbidden-term"]),
-            ("Hello <b>%s</b>", "Hallo <b>%s</b>", []),
-            ("Hello <b>%s</b>", "Hallo <b>du</b>", ["markup"]),
-            ("Hello <b>you</b>", "Hallo </b>du<b>", ["markup"]),
-        ],
+@pytest.mark.parametrize(
+    ("source", "target", "kinds"),
+    [
+        ("In Vienna", "In Wien", []),
+        ("In Vienna", "In Vienna", ["missing-term"]),
+        ("The old city", "Die alten Städte", []),
+        ("The old city", "Der alte Ort", []),
+        ("To Zagreb", "Nach Zagreb", []),
+        ("In Zagreb", "In Agrams Mitte", ["forbidden-term"]),
+        ("To the south", "Nach Agram", []),
+        ("Give a file name", "Gib einen Dateinamen an", []),
+        ("Give a file name", "Gib eine Datei an", ["missing-term", "forbidden-term"]),
+        ("Send the mail", "Sende die Postsendung", ["forbidden-term"]),
+        ("Hello <b>%s</b>", "Hallo <b>%s</b>", []),
+        ("Hello <b>%s</b>", "Hallo <b>du</b>", ["markup"]),
+        ("Hello <b>you</b>", "Hallo </b>du<b>", ["markup"]),
+    ],
+)
+def test_a_segment(source, target, kinds):
+    assert found(write("a.en", source), write("a.de", target)) == kinds
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "place"),
+    [
+        ("a.tsv", "de\ten\nJa\tYes\nIn Prag\tIn Vienna\n", "line 3"),
+        ("a.po", 'msgid "Yes"\nmsgstr ""\n\nmsgid "In Vienna"\nmsgstr "In Prag"', "line 4"),
+        (
+            "a.jsonl",
+            '{"source": "In Rome", "terms": {"Rome": "Rom"}, "translation": "In Prag"}',
+            "line 1",
+        ),
+        (
+            "a.xlf",
+            "<xliff version='2.0'><file><unit id='u'><segment><source>In Vienna</source>"
+            "<target>In Prag</target></segment></unit></file></xliff>",
+            "line 1, unit u",
+        ),
+        (
+            "a.tmx",
+            "<tmx><tu><tuv xml:lang='en'><seg>In Vienna</seg></tuv><tuv xml:lang='de'><seg>In Prag</seg>"
+            "</tuv></tu></tmx>",
+            "unit 1",
+        ),
+    ],
+)
+def test_each_format_names_the_place(name, text, place):
+    assert found(write(name, text), key="place") == [place]
+
+
+def test_the_command_says_what_it_found(capsys):
+    command = ["audit", "a.csv", "--languages", "en", "de", "--glossary", "terms.csv"]
+    write("a.csv", "In Vienna,In \x1bPrag\nYes,Ja\nNo,\n")
+    assert main(command) == 1
+    assert capsys.readouterr().out == (
+        "line 1: “Vienna” should be translated as “Wien”.\n    In Vienna\n    In \\x1bPrag\n"
+        "1 problem in 2 segments; 1 untranslated.\n"
     )
-    def test_a_segment(self, source, target, kinds):
-        assert found(write("a.en", source), write("a.de", target)) == kinds
+    write("a.csv", "In Vienna,In Wien\n")
+    assert main([*command, "--json"]) == 0
+    assert json.loads(capsys.readouterr().out) == {"segments": 1, "untranslated": 0, "problems": []}
 
-    @pytest.mark.parametrize(
-        ("name", "text", "place"),
-        [
-            ("a.tsv", "de\ten\nJa\tYes\nIn Prag\tIn Vienna\n", "line 3"),
-            ("a.po", 'msgid "Yes"\nmsgstr ""\n\nmsgid "In Vienna"\nmsgstr "In Prag"', "line 4"),
-            (
-                "a.jsonl",
-                '{"source": "In Rome", "terms": {"Rome": "Rom"}, "translation": "In Prag"}',
-                "line 1",
-            ),
-            (
-                "a.xlf",
-                "<xliff version='2.0'><file><unit id='u'><segment><source>In Vienna</source>"
-                "<target>In Prag</target></segment></unit></file></xliff>",
-                "line 1, unit u",
-            ),
-            (
-                "a.tmx",
-                "<tmx><tu><tuv xml:lang='en'><seg>In Vienna</seg></tuv><tuv xml:lang='de'><seg>In Prag</seg>"
-                "</tuv></tu></tmx>",
-                "unit 1",
-            ),
-        ],
-    )
-    def test_each_format_names_the_place(self, name, text, place):
-        assert found(write(name, text), key="place") == [place]
 
-    def test_the_command_says_what_it_found(self, capsys):
-        command = ["audit", "a.csv", "--languages", "en", "de", "--glossary", "terms.csv"]
-        write("a.csv", "In Vienna,In \x1bPrag\nYes,Ja\nNo,\n")
-        assert main(command) == 1
-        assert capsys.readouterr().out == (
-            "line 1: “Vienna” should be translated as “Wien”.\n    In Vienna\n    In \\x1bPrag\n"
-            "1 problem in 2 segments; 1 untranslated.\n"
-        )
-        write("a.csv", "In Vienna,In Wien\n")
-        assert main([*command, "--json"]) == 0
-        assert json.loads(capsys.readouterr().out) == {"segments": 1, "untranslated": 0, "problems": []}
-
-    def test_a_project_without_graphs_gives_its_languages(self):
-        write("a.tsv", "In Vienna\tIn Prag\n")
-        report = Project.init("project", ("en", "de"), train="a.tsv").audit("a.tsv", glossary="terms.csv")
-        assert [problem["kind"] for problem in report["problems"]] == ["missing-term"]
+def test_a_project_without_graphs_gives_its_languages():
+    write("a.tsv", "In Vienna\tIn Prag\n")
+    report = Project.init("project", ("en", "de"), train="a.tsv").audit("a.tsv", glossary="terms.csv")
+    assert [problem["kind"] for problem in report["problems"]] == ["missing-term"]
 
 
 @pytest.mark.parametrize(

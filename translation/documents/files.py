@@ -10,7 +10,7 @@ from ...core.atomic import replacing
 from ...core.errors import ExonymError
 from ...core.progress import Progress
 from ...formats.document_kinds import DOCUMENT_KINDS
-from ...formats.documents import Document, Draft, Unit
+from ...formats.documents import Document, Draft, OtherLanguageError, Unit
 from ...formats.lines import file_format
 from .drafting import Drafter
 
@@ -18,6 +18,7 @@ from .drafting import Drafter
 def translate_document(drafter: Drafter, source: Path, output: Path, progress: Progress) -> dict[str, Any]:
     """Return the counts of segments, and those that were flagged."""
     document = document_kind(source, output)(source, drafter.languages)
+    _refuse_to_lose_translations(document, output)
     wanted = {index: unit for index, unit in enumerate(document.units) if _needs_draft(unit)}
     try:
         # The file is opened first, so that a path that cannot be written costs no translating.
@@ -48,8 +49,27 @@ def document_kind(source: Path, output: Path) -> type[Document]:
     return kind
 
 
+def _refuse_to_lose_translations(document: Document, output: Path) -> None:
+    """An earlier output may be replaced only while all that it adds to the input is drafts."""
+    if not (document.bilingual and file_format(output) in document.suffixes and output.is_file()):
+        return
+    try:
+        earlier = type(document)(output, document.languages)
+    except OtherLanguageError:
+        raise
+    except ExonymError:
+        return
+    kept = {(unit.source, unit.target) for unit in document.units}
+    for unit in earlier.units:
+        if unit.target and not unit.is_draft and (unit.source, unit.target) not in kept:
+            raise ExonymError(
+                f"{output}, {unit.place}: this finished translation would be lost. To fill in the rest of "
+                "that file, give it as the input. Otherwise name another output."
+            )
+
+
 def _needs_draft(unit: Unit) -> bool:
-    return bool(unit.source) and not unit.target and not unit.locked
+    return bool(unit.source.strip()) and not unit.target and not unit.locked
 
 
 def _summarise(document: Document, drafts: Mapping[int, Draft]) -> dict[str, Any]:
@@ -58,7 +78,7 @@ def _summarise(document: Document, drafts: Mapping[int, Draft]) -> dict[str, Any
     return {
         "translated": len(drafts) - from_memory,
         "from_memory": from_memory,
-        "kept": sum(bool(unit.source) for unit in units) - len(drafts),
+        "kept": sum(bool(unit.source.strip()) for unit in units) - len(drafts),
         "flagged": [
             {
                 "place": units[index].place,

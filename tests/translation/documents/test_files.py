@@ -78,6 +78,24 @@ def test_an_empty_translation_loses_no_text(translated, decoder):
     assert len(translated.summary["flagged"]) == 1
 
 
+@pytest.mark.parametrize(
+    ("name", "text", "mark", "finished"),
+    [
+        ("a.po", 'msgid "a"\nmsgstr ""', "#, fuzzy", ""),
+        ("a.jsonl", '{"source": "a"}', "true", "false"),
+        ("a.xlf", "<xliff><file><trans-unit><source>a</source></trans-unit></file></xliff>", "needs-", "x-"),
+    ],
+)
+def test_drafts_are_replaced_but_finished_translations_are_not(translated, name, text, mark, finished):
+    assert translated(name, text) == translated(name, text)
+    reviewed = translated.output.read_text().replace(mark, finished)
+    translated.output.write_text(reviewed)
+    with pytest.raises(ExonymError, match="finished translation would be lost"):
+        translated(name, text)
+    assert translated.output.read_text() == reviewed
+    assert translated(name, reviewed, name) == reviewed
+
+
 def test_a_failure_leaves_the_old_output(translated, decoder, tmp_path):
     (tmp_path / "out.txt").write_text("old")
     decoder.damage = lambda text: 1 / 0
