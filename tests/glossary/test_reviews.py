@@ -166,6 +166,21 @@ def test_a_term_changes_only_its_own_entry(tmp_path, pairs, names, row, entries)
     assert outcome(history, pairs, names)["idaho"] == ("IDAHO", "アイダホ州", "induced")
 
 
+def test_a_forbidden_term_displaces_an_induced_pair(tmp_path, pairs, names):
+    forbidden = '<tig><term>ジャズ</term><descrip type="Status">Forbidden</descrip></tig>'
+    (tmp_path / "terms.tbx").write_text(
+        '<martif><termEntry><langSet lang="en"><tig><term>Jazz</term></tig></langSet>'
+        f'<langSet lang="ja"><tig><term>ヂャズ</term></tig>{forbidden}</langSet></termEntry></martif>'
+    )
+    history = read_review_file(tmp_path / "terms.tbx", names, "utf-8", Step(""))
+    assert [(r.decision, r.target or r.correction) for r in history] == [
+        ("rejected", "ジャズ"),
+        ("corrected", "ヂャズ"),
+    ]
+    assert "ジャズ" in glossary_after([], pairs, names).values()
+    assert "ジャズ" not in glossary_after(history, pairs, names).values()
+
+
 def test_a_deprecated_term_leaves_the_preferred_one(tmp_path, names):
     history = by_name(tmp_path, names, "en,ja,status\nlaptop,ノート,preferred\nlaptop,ラップ,deprecated\n")
     assert glossary_after(history, [], names) == {"laptop": "ノート"}

@@ -66,6 +66,17 @@ def test_the_model_has_learnt_to_copy(folder, beam, compute_type):
     assert sum(output == line.upper() for output, line in zip(outputs, UNSEEN, strict=True)) >= 38
 
 
+def test_a_document_gets_the_models_translations(folder, tmp_path):
+    translator, entry = Translator(folder), '{}msgid "{}"\nmsgstr "{}"\n'
+    (tmp_path / "a.po").write_text(entry.format("", UNSEEN[0], ""))
+    translator.translate_file(tmp_path / "a.po", tmp_path / "a.po")
+    assert (
+        (tmp_path / "a.po")
+        .read_text()
+        .endswith(entry.format("#, fuzzy\n", UNSEEN[0], *translator.translate(UNSEEN[:1])))
+    )
+
+
 def test_batched_and_single_translations_agree(folder):
     translator, lines = Translator(str(folder)), [*UNSEEN[:10], "a", "雲", "a a a a", "<name>", "zz b"]
     assert list(translator.translate(lines)) == [next(translator.translate([line])) for line in lines]

@@ -20,3 +20,12 @@ def test_a_projects_glossary_follows_its_pairs_and_reviews(project, tmp_path):
     project.review(tmp_path / "reviewed.csv")
     assert targets(project.link(lines, glossary=tmp_path / "own.csv")) == [["Noris", "Cöln"], []]
     assert targets(before.link(lines)) == [["Nürnberg", "Köln"], []]
+
+    (tmp_path / "reviewed.csv").write_text("source,target,decision\nMunich,Monaco,rejected\n")
+    project.review(tmp_path / "reviewed.csv")
+    (tmp_path / "translated.tsv").write_text("To Nuremberg\tNach Noris\nTo Munich\tNach Monaco\n")
+    problems = project.audit(tmp_path / "translated.tsv")["problems"]
+    assert [(p["place"], p["kind"]) for p in problems] == [
+        ("line 2", "missing-term"),
+        ("line 2", "forbidden-term"),
+    ]

@@ -35,13 +35,13 @@ def decoder(monkeypatch):
     decoder = Shouting()
 
     class ShoutingEngine(Engine):
-        name = "rnn"
+        name = "llm"
         translates_untrained = True
 
         def open_untrained(self, setup):
             return decoder
 
-    monkeypatch.setitem(ENGINES, "rnn", ShoutingEngine())
+    monkeypatch.setitem(ENGINES, "llm", ShoutingEngine())
     return decoder
 
 
@@ -58,7 +58,7 @@ class Documents:
         if glossary:
             glossary.write_text(terms)
         context = ProjectContext(memory=TranslationMemory(lambda: memory))
-        translator = Translator._of(open_untrained(context, "rnn", languages, glossary=glossary))
+        translator = Translator._of(open_untrained(context, "llm", languages, glossary=glossary))
         self.summary = translator.translate_file(source, self.output)
         written = self.output.read_bytes()
         return written if isinstance(text, bytes) else written.decode()

@@ -3,10 +3,10 @@ import json
 
 import pytest
 
-from exonym import ExonymError
+from exonym import ExonymError, Project
 from exonym.cli.main import main
 
-ENGINE = ["translate", "--languages", "en", "de", "--engine", "rnn"]
+ENGINE = ["translate", "--languages", "en", "de", "--engine", "llm"]
 
 
 def test_text_keeps_its_layout(translated):
@@ -62,6 +62,14 @@ def test_the_memory_gives_its_usual_translation_of_an_exact_match(translated, de
     assert written == " Datei öffnen\nOPEN FILE\nAus\nOPEN FILE\n"
     assert decoder.seen == ["open file"]
     assert (translated.summary["translated"], translated.summary["from_memory"]) == (2, 2)
+
+
+def test_a_projects_corpus_is_its_memory(decoder, tmp_path):
+    (tmp_path / "memory.tsv").write_text("Quit\tBeenden\n")
+    (tmp_path / "a.txt").write_text("Quit\nOpen\n")
+    project = Project.init(tmp_path / "project", ("en", "de"), train=tmp_path / "memory.tsv")
+    project.translator(engine="llm").translate_file(tmp_path / "a.txt", tmp_path / "b.txt")
+    assert (tmp_path / "b.txt").read_text() == "Beenden\nOPEN\n"
 
 
 def test_a_match_that_the_glossary_has_outdated_is_flagged(translated):
