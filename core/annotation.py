@@ -80,6 +80,10 @@ class Kind(Enum):
     """The syntax of an ICU plural or select: `{n, plural, one {`, then `} other {`, then `}}`."""
 
 
+BLANK = (Kind.OPENING, Kind.CLOSING, Kind.SPACE)
+"""The kinds of markup that are no word of their sentence."""
+
+
 @dataclass(frozen=True, slots=True)
 class Markup:
     """A stretch of a text, at `[start:stop]`, that is not to be translated."""
@@ -88,6 +92,19 @@ class Markup:
     stop: int
     text: str
     kind: Kind
+
+
+def pair_up(marks: Sequence[Markup]) -> dict[int, int]:
+    """Return the place of each tag's partner, where both are among `marks`."""
+    partners = {}
+    opened = []
+    for place, mark in enumerate(marks):
+        if mark.kind is Kind.OPENING:
+            opened.append(place)
+        elif mark.kind is Kind.CLOSING and opened:
+            partners[place] = opened.pop()
+            partners[partners[place]] = place
+    return partners
 
 
 @dataclass(frozen=True, slots=True)

@@ -23,8 +23,9 @@ NUMBER = re.compile(
 
 _ATTRIBUTES = r"""(?:\s(?:"[^"<]*"|'[^'<]*'|[^<>"'])*+)?"""
 _PRINTF = r"%(?:\([\w.]+\)|\d+\$)?[-+\#0]*+(?:\d+|\*)?(?:\.(?:\d+|\*))?(?:hh?|ll?|[Lzjt])?[diouxXeEfgGcspr@]"
-_URL_END = r"""(?:[^\s<>"{}\\\x80-\U0010ffff]|\{\w*\})*(?:[\w/=]|\{\w*\}|(?<=\w)\(\w+\))"""
-_PATH_PART = r"(?u:[\w.%*-]*[\w*])"
+_URL_END = r"""(?:[^\s<>"(){}\\\x80-\U0010ffff]|\{\w*\}|\(\w+\))*(?:[\w/=]|\{\w*\}|\(\w+\))"""
+_LETTERS = r"\w\xc0-\u05ff"  # Of the alphabets. In a script without spaces, no word would end a path.
+_PATH_PART = rf"[{_LETTERS}.%*-]*[{_LETTERS}*]"
 _ENDINGS = "com|org|net|edu|gov|io|txt|html?|xml|json|ya?ml|toml|ini|cfg|csv|tsv|pdf|png|jpe?g|svg|zip|exe|py"
 # Each group but `tokenised` and `tag` is named after its `Kind`.
 _MARKUP = re.compile(
@@ -51,7 +52,7 @@ _MARKUP = re.compile(
         | [\w.+-]++@\w[\w.-]*\.[a-z]{{2,}}
         | (?:[a-z0-9-]++\.)+[a-z]{{2,}}/{_URL_END}
         | (?:[a-z]:|\\\\[\w.-]+|\.\.?)(?:\\{{1,2}}(?:[\w()]+(?:\ [\w()]+){{1,2}}(?=\\)|{_PATH_PART}))+\\?
-        | (?<![/<>}}|)\x80-\U0010ffff])(?:(?:~|\.\.?)|/{_PATH_PART})(?:/{_PATH_PART})+/?
+        | (?<![/<>}}|){_LETTERS}])(?:(?:~|\.\.?)|/{_PATH_PART})(?:/{_PATH_PART})+/?
         | (?<!/)(?:[\w-]++[./])*[\w-]++\.(?-i:{_ENDINGS})\b
         | [a-z0-9]++_\w+(?:\.\w+)*
       ) )

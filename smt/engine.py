@@ -7,7 +7,7 @@ from itertools import accumulate, chain, groupby, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core.annotation import Sentence
+from ..core.annotation import Placeholders, Sentence
 from ..core.parallel import thread_map
 from .decoder import Search
 from .features import FEATURES, NAMES
@@ -15,6 +15,7 @@ from .model import PhraseModel
 from .nbest import Translations, best_translations
 from .options import Options, TranslationOptions, gather_options
 from .sources import Sources, read_sources
+from .writing import Phrase, write_translation
 
 STACK = 200
 MAX_SENTENCE_WORDS = 120
@@ -24,6 +25,9 @@ _CHARACTERS_AT_ONCE = 10_000  # Their options take some 50 MB.
 
 class PhraseEngine:
     """Translates sentences with a phrase-based model and one vector of feature weights."""
+
+    placeholders = Placeholders()
+    """It needs no links for them: it copies each, and places the tags by its phrases."""
 
     def __init__(self, model: PhraseModel, weights: NDArray[np.float64], stack: int = STACK) -> None:
         self._model = model
@@ -69,20 +73,21 @@ class PhraseEngine:
         batch = gather_options(self._model, sources)
         options, found = self.search(batch, 1)
         return [
-            self._orthography.write(self._words(batch, options, best.steps), sentence.text)
-            for sentence, best in zip(sentences, found, strict=True)
+            write_translation(self._model, sources, row, sentence, self._phrases(batch, options, best.steps))
+            for row, (sentence, best) in enumerate(zip(sentences, found, strict=True))
         ]
 
-    def _words(self, batch: TranslationOptions, options: Options, steps: NDArray[np.int64]) -> list[str]:
+    def _phrases(self, batch: TranslationOptions, options: Options, steps: NDArray[np.int64]) -> list[Phrase]:
         known = self._model.target.words
-        words = []
-        after_name = False
+        phrases = []
+        name = ""
         for step in steps.tolist():
-            numbers = options.words[options.firsts[step] : options.lasts[step]].tolist()
-            phrase = [known[n] if n < len(known) else batch.new_words[n - len(known)] for n in numbers]
+            numbers: list[int] = options.words[options.firsts[step] : options.lasts[step]].tolist()
+            words = [known[n] if n < len(known) else batch.new_words[n - len(known)] for n in numbers]
             is_name = bool(options.features[step, NAMES])
             # "Dalian" is 大連市, so "Dalian City" would get a second 市.
-            doubled = after_name and not is_name and not self.convention.tokeniser.joiner
-            words += phrase[bool(doubled and phrase and words[-1].endswith(phrase[0])) :]
-            after_name = is_name
-        return words
+            doubled = name and not is_name and not self.convention.tokeniser.joiner
+            words = words[bool(doubled and words and name.endswith(words[0])) :]
+            phrases.append(Phrase(int(options.starts[step]), int(options.stops[step]), words))
+            name = words[-1] if is_name and words else ""
+        return phrases

@@ -3,7 +3,7 @@
 import shutil
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -15,6 +15,7 @@ from pydantic import TypeAdapter, ValidationError
 from ..core.atomic import replacing
 from ..core.errors import ExonymError
 from ..core.manifest import MANIFEST_FILE, Manifest, damaged_model, newer_model
+from .endings import EndingModel, EndingTables
 from .engine import STACK, PhraseEngine
 from .features import STARTING_WEIGHTS
 from .lexical import Droppable
@@ -35,6 +36,7 @@ _TEXT_FILE = "target-text.npy"
 _DROPPABLE_FILE = "droppable.json"
 _SHARED = [_TARGET_FILE, _TEXT_FILE, _DROPPABLE_FILE, *_TABLE, *_LANGUAGE, *_CLASSES]
 _FILES = [*_SHARED, *_PARAPHRASES]
+_ENDINGS = ["endings.json", "ending-weights.npy"]
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,11 @@ def write_droppable(folder: Path, droppable: Droppable) -> None:
     (folder / _DROPPABLE_FILE).write_bytes(TypeAdapter(Droppable).dump_json(droppable))
 
 
+def write_endings(folder: Path, endings: EndingModel) -> None:
+    (folder / _ENDINGS[0]).write_bytes(TypeAdapter(EndingTables).dump_json(endings.tables))
+    _write_columns(folder, _ENDINGS[1:], [(endings.weights,)])
+
+
 def read_droppable(folder: Path) -> Droppable:
     return _read_json(folder / _DROPPABLE_FILE, Droppable)
 
@@ -81,7 +88,8 @@ def copy_tables(source: Path, folder: Path) -> None:
 def describe(folder: Path, settings: PhraseSettings, weights: NDArray[np.float64]) -> dict[str, Any]:
     """Return the `architecture` of the model's manifest."""
     named = dict(zip(STARTING_WEIGHTS, weights.tolist(), strict=True))
-    return asdict(_Architecture(settings, named, {name: (folder / name).stat().st_size for name in _FILES}))
+    files = [*_FILES, *(name for name in _ENDINGS if (folder / name).exists())]
+    return asdict(_Architecture(settings, named, {name: (folder / name).stat().st_size for name in files}))
 
 
 def read_table(folder: Path) -> PhraseTable:
@@ -108,11 +116,16 @@ def read_model(folder: Path, manifest: Manifest) -> tuple[PhraseModel, NDArray[n
     known = {*STARTING_WEIGHTS, *(field.name for field in fields(PhraseSettings))}
     if unknown := {*stored.weights, *manifest.architecture["settings"]} - known:
         raise newer_model(folder, f"`{min(unknown)}`")
-    for name in _FILES:
+    endings = _ENDINGS if _ENDINGS[0] in stored.sizes else []
+    for name in (*_FILES, *endings):
         if not (folder / name).is_file() or (folder / name).stat().st_size != stored.sizes.get(name):
             raise damaged_model(folder / name, "it is missing, cut short or from another model")
     weights = np.array([stored.weights.get(name, 0.0) for name in STARTING_WEIGHTS])
-    return read_files(folder, stored.settings), weights
+    model = read_files(folder, stored.settings)
+    if endings:
+        tables = _read_json(folder / endings[0], EndingTables)
+        model = replace(model, endings=EndingModel(tables, _map(folder / endings[1])))
+    return model, weights
 
 
 def open_engine(folder: Path, manifest: Manifest, beam: int, device: str, compute_type: str) -> PhraseEngine:

@@ -7,11 +7,12 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from .endings import EndingModel
 from .ngrams import ClassModel, LanguageModel
 from .paraphrases import ParaphraseTable
 from .settings import PhraseSettings
 from .table import PhraseTable
-from .words import Orthography
+from .words import MARK, MARKUP_SIGNS, Orthography
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,11 @@ class Target:
     @cached_property
     def numbers(self) -> dict[str, int]:
         return {word: number for number, word in enumerate(self.words)}
+
+    @cached_property
+    def is_markup(self) -> NDArray[np.bool_]:
+        """(words,) whether each is a sign that tags and placeholders are made of."""
+        return np.array([word.strip(MARK) in MARKUP_SIGNS for word in self.words], np.bool_)
 
 
 @dataclass(frozen=True)
@@ -34,3 +40,5 @@ class PhraseModel:
     language: LanguageModel
     classes: ClassModel
     paraphrases: ParaphraseTable
+    endings: EndingModel | None = None
+    """Only where the target language inflects names."""

@@ -16,7 +16,7 @@ from .ngrams import EMPTY, ClassModel, LanguageModel, score_classes, score_words
 from .paraphrases import paraphrase_options
 from .ragged import Indices, all_spans, best_of_each, expand_ranges, offsets_of
 from .sources import Sources
-from .words import carry_over, join, spell
+from .words import MARKUP_SIGNS, carry_over, join, spell
 
 _SHORTLIST = 4  # The tuned weights and the language model choose among this many times `translations`.
 
@@ -75,7 +75,8 @@ class TranslationOptions:
 
 def gather_options(model: PhraseModel, sources: Sources) -> TranslationOptions:
     new: dict[str, int] = {}
-    options = _respect_names(model, _from_table(model, sources), sources.names)
+    options = _respect_markup(model, _from_table(model, sources), sources)
+    options = _respect_names(model, options, sources.names)
     convention = model.target.orthography.target
     size = len(model.target.words)
 
@@ -134,6 +135,17 @@ def _from_table(model: PhraseModel, sources: Sources) -> Options:
         offsets[1:],
         model.text[expand_ranges(places, places + lengths)[0]],
     )
+
+
+def _respect_markup(model: PhraseModel, options: Options, sources: Sources) -> Options:
+    """A phrase may not reach across a tag, nor bring along a scrap of the corpus's own markup."""
+    places = np.array([place for own in sources.tags for place, _ in own], np.int64)
+    crosses = np.searchsorted(places, options.starts, "right") < np.searchsorted(places, options.stops)
+    source_signs = offsets_of([word in MARKUP_SIGNS for word in sources.written])
+    target_signs = offsets_of(model.target.is_markup[options.words])
+    has_signs = target_signs[options.lasts] > target_signs[options.firsts]
+    adds_signs = has_signs & (source_signs[options.stops] == source_signs[options.starts])
+    return options.take(np.flatnonzero(~crosses & ~adds_signs))
 
 
 def _respect_names(model: PhraseModel, options: Options, names: Sequence[tuple[int, int, Name]]) -> Options:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from ..core.annotation import Link, Name, Sentence
+from ..core.annotation import BLANK, Link, Markup, Name, Sentence
 from ..core.fingerprints import short_hashes
 from ..corpus.folding import unescape
 from ..corpus.tokens import Tokeniser
@@ -29,20 +29,28 @@ class Sources:
     offsets: Indices
     names: list[tuple[int, int, Name]]
     """The start and stop of each link, address and number."""
+    tags: list[list[tuple[int, Markup]]]
+    """Each sentence's placeholders that are no words, with the position of the word after each."""
 
 
 def read_sources(tokeniser: Tokeniser, sentences: Sequence[Sentence]) -> Sources:
-    words, written, attached, lengths, names = [], [], [], [], []
+    words, written, attached, lengths, names, tags = [], [], [], [], [], []
     for sentence in sentences:
         text = sentence.text
-        links = _with_verbatim(sentence)
+        kept = _kept_spans(sentence)
+        tags.append([])
         first = len(words)
         last = -1
-        cuts = [0, *(cut for link in links for cut in (link.start, link.stop)), len(text)]
+        cuts = [0, *(cut for span in kept for cut in (span.start, span.stop)), len(text)]
         for piece, (start, stop) in enumerate(pairwise(cuts)):
+            span = kept[piece // 2] if piece % 2 else None
+            if isinstance(span, Markup):
+                tags[-1].append((len(words), span))
+                last = stop if start <= last + 1 else last
+                continue
             tokens = tokeniser.tokenise(part := text[start:stop].translate(_INVISIBLE))
-            if piece % 2:
-                names.append((len(words), len(words) + len(tokens.words), links[piece // 2].name))
+            if span:
+                names.append((len(words), len(words) + len(tokens.words), span.name))
             words += tokens.words
             spans = tokens.spans()
             for place, (left, right) in enumerate(spans):
@@ -54,12 +62,15 @@ def read_sources(tokeniser: Tokeniser, sentences: Sequence[Sentence]) -> Sources
                 attached.append(start + left <= last)
                 last = start + right
         lengths.append(len(words) - first)
-    return Sources(short_hashes(words), written, [*attached, False], offsets_of(lengths), names)
+    return Sources(short_hashes(words), written, [*attached, False], offsets_of(lengths), names, tags)
 
 
-def _with_verbatim(sentence: Sentence) -> list[Link]:
-    """Return the links, plus one to its own text for each address and number, so that it is copied."""
-    links = list(sentence.links)
+def _kept_spans(sentence: Sentence) -> list[Link | Markup]:
+    """Return the tags and the links, with a link to its own text for each placeholder, address and number."""
+    links: list[Link | Markup] = list(sentence.links)
+    for mark in sentence.markup:
+        name = Name(mark.text, mark.text, rf"\b{re.escape(mark.text)}\b")
+        links.append(mark if mark.kind in BLANK else Link(mark.start, mark.stop, name))
     for match in (*ADDRESS.finditer(sentence.text), *NUMBER.finditer(sentence.text)):
         if all(link.stop <= match.start() or match.end() <= link.start for link in links):
             pattern = "".join(map(_variants, text := unescape(match[0])))

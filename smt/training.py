@@ -1,7 +1,7 @@
 """From a corpus to the files of a model, and from those to tuned weights."""
 
-from collections.abc import Sequence
-from itertools import compress
+from collections.abc import Iterable, Sequence
+from itertools import compress, islice
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +13,8 @@ from ..core.progress import Progress, Step
 from . import folder as files
 from .bitext import Bitext, folded, link_words
 from .classes import estimate_class_model
+from .contexts import ending_examples
+from .endings import learn_endings
 from .extraction import Extractor
 from .kneser_ney import estimate
 from .lexical import Droppable, lexical_weights
@@ -21,6 +23,8 @@ from .paraphrases import ParaphraseTable, select_paraphrases
 from .settings import PhraseSettings
 from .table import score_phrases
 from .tuning import Tuned, tune
+
+_MAX_ENDING_EXAMPLES = 30_000
 
 
 def build_tables(
@@ -65,6 +69,18 @@ def tune_system(
     tuned = tune(files.read_files(folder, settings), dev, deadline, step)
     step.count("rounds", tuned.rounds)
     return tuned
+
+
+def build_endings(
+    folder: Path, settings: PhraseSettings, pairs: Iterable[tuple[Sentence, str]], step: Step
+) -> None:
+    """Learn from linked training pairs how names inflect, and add that to the system in `folder`."""
+    model = files.read_files(folder, settings)
+    examples = list(islice(ending_examples(model, pairs), _MAX_ENDING_EXAMPLES))
+    step.count("mentions", len(examples))
+    if endings := learn_endings(examples):
+        files.write_endings(folder, endings)
+        step.count("changes of ending", len(endings.tables.changes) - 1)
 
 
 def _chosen(words: Sequence[str], which: NDArray[np.bool_]) -> list[str]:

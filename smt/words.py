@@ -15,6 +15,8 @@ from ..corpus.tokens import Tokeniser
 MARK = "\t"
 """Put before or after a word, it means no space there, or in an unspaced language a space."""
 
+MARKUP_SIGNS = frozenset("<>{}")
+
 
 def spell(convention: Convention, text: str) -> list[str]:
     """Split text into words. Punctuation takes the marks, so that other words have one form each."""
@@ -63,12 +65,15 @@ class Orthography:
     """Whether a line starts with a capital: as a rule, and where its source starts in lower case."""
 
     def write(self, words: Sequence[str], source: str) -> str:
+        return join(self.target, self.capitalised(words, source))
+
+    def capitalised(self, words: Sequence[str], source: str) -> Sequence[str]:
         first = first_word(words)
         if first is not None and words[first].islower() and self.capitals[starts_lower(source)]:
             word = words[first]
             bare = word.lstrip(MARK)
             words = [*words[:first], word.replace(bare, _capitalise(bare, self.target)), *words[first + 1 :]]
-        return join(self.target, words)
+        return words
 
 
 def carry_over(orthography: Orthography, word: str, before: bool, after: bool) -> list[str]:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import regex
 
-from ..core.annotation import Kind, Sentence
+from ..core.annotation import BLANK, Kind, Sentence
 from ..core.languages import CHINESE, base_language
 
 _SENTENCE = re.compile(r""".+?(?:[.!?…।؟]["'”’»)\]]*\s+|[。！？]+[」』）”]*|\Z)""", re.DOTALL)
@@ -62,18 +62,20 @@ def _prose(sentence: Sentence) -> str:
     """Return the text at the same length, with spaces for its tags and letters for its other markup."""
     characters = list(sentence.text)
     for mark in sentence.markup:
-        is_blank = mark.kind in (Kind.OPENING, Kind.CLOSING, Kind.SPACE)
-        characters[mark.start : mark.stop] = (" " if is_blank else "X") * len(mark.text)
+        characters[mark.start : mark.stop] = (" " if mark.kind in BLANK else "X") * len(mark.text)
     return "".join(characters)
 
 
 def _allowed(sentence: Sentence, cuts: list[int]) -> list[int]:
-    """Keep the cuts that are outside names and markup. An opening tag goes with what follows it."""
+    """Keep the cuts that are outside names and markup. A tag stays with the words that it encloses."""
     spans = (*sentence.links, *sentence.markup)
     inside = {place for span in spans for place in range(span.start + 1, span.stop)}
-    before_tags: dict[int, int] = {}
+    moves: dict[int, int] = {}
     for mark in sentence.markup:
         if mark.kind is Kind.OPENING:
-            before_tags[mark.stop] = before_tags.get(mark.start, mark.start)
-    moved = {before_tags.get(cut, cut) for cut in cuts}
+            moves[mark.stop] = moves.get(mark.start, mark.start)
+    for mark in reversed(sentence.markup):
+        if mark.kind is Kind.CLOSING:
+            moves[mark.start] = moves.get(mark.stop, mark.stop)
+    moved = {moves.get(cut, cut) for cut in cuts}
     return sorted(moved - inside - {0, len(sentence.text)})

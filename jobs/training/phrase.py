@@ -73,7 +73,9 @@ class TrainPhraseModel(ModelJob):
     def inputs(self) -> Sequence[object]:
         recipe = self._recipe
         corpus = self.workspace.inputs.training_files
-        return corpus, recipe.settings, recipe.minutes, recipe.paraphrases, bool(recipe.names)
+        # Left out otherwise, so that a model with no use for endings stays up to date.
+        endings = ("endings",) if recipe.inflects_names else ()
+        return corpus, recipe.settings, recipe.minutes, recipe.paraphrases, bool(recipe.names), *endings
 
     def files_behind(self, takes_names: bool) -> str:
         inputs = self.workspace.inputs

@@ -4,7 +4,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +21,7 @@ from ...smt.bitext import Bitext, read_bitext
 from ...smt.folder import describe
 from ...smt.paraphrases import ParaphraseTable, alias_paraphrases, encode_paraphrases
 from ...smt.settings import PhraseSettings
-from ...smt.training import tune_system
+from ...smt.training import build_endings, tune_system
 from ...store.paraphrases import read_paraphrases
 from ...store.sentences import read_sentences
 from ...translation.engines.phrase import PhraseBasedEngine
@@ -30,6 +30,8 @@ from ..ingest.snapshots import stored_graphs
 from ..runtime.steps import ensure, joint_version, versioned
 from ..runtime.workspace import Workspace
 from .paraphrasing import FindParaphrases, phrase_of
+
+_MAX_LINKED_PAIRS = 200_000
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,11 @@ class Recipe:
     paraphrases: ParaphraseTable
     names: Lexicon | None
     dev: Sequence[tuple[str, str]]
+
+    @property
+    def inflects_names(self) -> bool:
+        """Whether the corpus changes the endings of the target's names."""
+        return bool(self.names and self.names.inflections[1].changes)
 
 
 def gather_recipe(
@@ -95,6 +102,13 @@ def make_system(
     with workspace.progress.step(recipe.title) as step:
         deadline = started + 60 * (recipe.minutes or float("inf"))
         tuned = tune_system(folder, recipe.settings, recipe.paraphrases, dev, deadline, step)
+    if recipe.inflects_names:
+        with workspace.progress.step("Learn the endings of names") as step:
+            texts = (pair.texts for pair in read_sentences(workspace.servers.postgres(), "train"))
+            linked = (
+                (link(source), reference) for source, reference in list(islice(texts, _MAX_LINKED_PAIRS))
+            )
+            build_endings(folder, recipe.settings, (pair for pair in linked if pair[0].links), step)
     manifest = Manifest(
         engine=PhraseBasedEngine.name,
         source_language=workspace.languages[0],

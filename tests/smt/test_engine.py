@@ -60,6 +60,14 @@ def folder(tables, model_with, tmp_path):
         ("The dog sleeps in old.man@tree.org.", "Der Hund schläft in old.man@tree.org."),
         ("The red bird sleeps. The old d\u00adog sleeps.", "Der rote Vogel schläft. Der alte Hund schläft."),
         ("  ", ""),
+        ("<i>The <b>red</b> dog sleeps.</i>", "<i>Der <b>rote</b> Hund schläft.</i>"),
+        (
+            "<b>The dog</b> has seen <a href='x'>Vienna</a>.",
+            "<b>Der Hund</b> hat <a href='x'>Wien</a> gesehen.",
+        ),
+        ("<i>The dog sleeps. Yes</i>, the old man!", "<i>Der Hund schläft. Ja</i>, der alte Mann!"),
+        ("The dog sleeps in $town.name|.", "Der Hund schläft in $town.name|."),
+        ("The old&nbsp;dog sleeps in %(town)s.", "Der alte&nbsp;Hund schläft in %(town)s."),
     ],
 )
 def test_the_output_is_cased_and_spaced_and_unknown_words_pass_through(folder, line, translation):
@@ -156,6 +164,11 @@ def engine_of(pairs, folder):
 def test_separators_and_markers_are_learnt_as_ordinary_text(tmp_path):
     pairs = [("Home | News ||| Köln [] <s>", "Start | Neues ||| Köln [] </s> <unk>"), ("Home", "Start")] * 5
     assert engine_of(pairs, tmp_path).translate([Sentence(pairs[0][0])]) == [pairs[0][1]]
+
+
+def test_the_corpuss_own_tags_stay_out_of_a_translation(tmp_path):
+    pairs = [("run", "<i>lauf</i>")] * 5 + [("run", "lauf")]
+    assert engine_of(pairs, tmp_path).translate([Sentence("run")]) == ["lauf"]
 
 
 def test_a_number_is_never_exchanged_for_a_chance_partner(tmp_path):

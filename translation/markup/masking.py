@@ -6,13 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
 
-from ...core.annotation import Kind, Link, Markup, Name, Placeholders, Sentence
+from ...core.annotation import BLANK, Kind, Link, Markup, Name, Placeholders, Sentence, pair_up
 
 AS_NAMES = Placeholders(linked=True)
 UNMASKED = Placeholders("", "")
-
-BLANK = (Kind.OPENING, Kind.CLOSING, Kind.SPACE)
-"""The kinds that are no word of their sentence."""
 
 
 @dataclass(frozen=True)
@@ -82,19 +79,6 @@ def inner_span(piece: Sentence) -> tuple[int, int]:
         stop = mark.start
     inner = text[start:stop]
     return stop - len(inner.lstrip()), start + len(inner.rstrip())
-
-
-def pair_up(marks: Sequence[Markup]) -> dict[int, int]:
-    """Return the place of each tag's partner, where both are among `marks`."""
-    partners = {}
-    opened = []
-    for place, mark in enumerate(marks):
-        if mark.kind is Kind.OPENING:
-            opened.append(place)
-        elif mark.kind is Kind.CLOSING and opened:
-            partners[place] = opened.pop()
-            partners[partners[place]] = place
-    return partners
 
 
 def choose_placeholders(piece: Sentence, placeholders: Placeholders) -> Iterator[str]:

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 import regex
 
-from ...core.annotation import Kind, Markup, Sentence
+from ...core.annotation import BLANK, Kind, Markup, Sentence, pair_up
 from .checks import is_unnumbered
-from .masking import BLANK, pair_up
 
 Items = list[str | int]
 """A translation's words, punctuation and spaces, with each mark as its place in the source's markup."""

@@ -5,8 +5,7 @@ A decoder sees placeholders as words, with spaces around them that the markup ma
 
 from collections.abc import Sequence
 
-from ...core.annotation import Kind, Markup, Sentence
-from .masking import BLANK
+from ...core.annotation import BLANK, Kind, Markup, Sentence
 from .placing import Items
 
 _Word = str | Markup

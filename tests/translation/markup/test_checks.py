@@ -1,0 +1,56 @@
+import pytest
+
+from exonym.core.annotation import Copy, Example, Placeholders
+from exonym.translation.markup import markup_problems, mask_example, number_problems
+
+DAYS = "{n, plural, one {# day} other {# days}}"
+
+
+@pytest.mark.parametrize(
+    ("source", "translation"),
+    [
+        ("<b>a</b> <i>b</i> {0} {1}", "{1} <i>y</i> {0} <b>x</b>"),
+        ("%1$s %2$d", "%2$d %1$s"),
+        ("Why?", "Pourquoi&nbsp;? Voir example.org"),
+        ("caf&eacute;", "Kaffee"),
+        ("<i>half a pair", "<i>ein halbes Paar"),
+        (DAYS, "{n,plural, one {# день} few {# дня} many {# дней} other {# дня}}"),
+    ],
+)
+def test_a_good_translation_has_no_problem(source, translation):
+    assert markup_problems(source, translation) == []
+
+
+@pytest.mark.parametrize(
+    ("source", "translation", "problem"),
+    [
+        ("a %(n)d", "x", "`%(n)d` is missing."),
+        ("{0}", "{0} {0}", "`{0}` is there too often."),
+        ("a", "x <br>", "`<br>` is not in the source."),
+        ("<b><i>a</i></b>", "<b><i>x</b></i>", "The tags are not well nested."),
+        ("<b>a</b>", "</b>x<b>", "The tags are not well nested."),
+        ("%s %d", "%d %s", "Placeholders that have no number or name have changed their order."),
+        ("at example.org/a", "bei beispiel.org/a", "`example.org/a` is missing."),
+        (DAYS, "{n, plural, one {# Tag} andere {# Tage}}", "`{n, plural, other {…}}` is missing."),
+        (DAYS, DAYS[:-1], "`{n, plural, other {…}}` is missing."),
+    ],
+)
+def test_each_fault_is_named(source, translation, problem):
+    assert problem in markup_problems(source, translation)
+
+
+def test_a_number_may_change_its_separators_but_not_its_digits():
+    assert number_problems("1,000.5 in 1868 or 2", "1 000,5 im Jahr １８６８ oder zwei") == []
+    assert number_problems("in 1868 <a id='25'>", "18689") == ["The number 1868 is missing."]
+
+
+def test_a_training_pair_gets_the_same_placeholders_on_both_sides():
+    pair = Example("<i>A <b>Rome</b> %s</i>", "<i>%s <b>Rom</b> ein</i>", [Copy((8, 12), " Rom", (9, 12))])
+    masked = Example("A X1 Rome X2 X3", "X3 X1 Rom X2 ein", [Copy((5, 9), " Rom", (6, 9))])
+    assert mask_example(pair, Placeholders()) == masked
+
+
+def test_a_pair_that_breaks_its_markup_teaches_nothing():
+    assert mask_example(Example("a <b>b</b>", "x y"), Placeholders()) is None
+    assert mask_example(Example(DAYS, DAYS), Placeholders()) is None
+    assert mask_example(Example("a", "x"), Placeholders()) == Example("a", "x")
