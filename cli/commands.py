@@ -170,11 +170,10 @@ def _audit(given: Namespace) -> int:
 
 @contextmanager
 def _warnings_shown() -> Iterator[None]:
-    """Show the library's warnings as the command line shows its own."""
-    with warnings.catch_warnings(record=True) as caught:
+    """Show the library's warnings as the command line shows its own, as soon as they arise."""
+    with warnings.catch_warnings():
+        warnings.showwarning = lambda message, *_, **__: TerminalProgress().warn(str(message))
         yield
-    for warning in caught:
-        TerminalProgress().warn(str(warning.message))
 
 
 def _glossary(given: Namespace) -> "Glossary":

@@ -33,6 +33,7 @@ class ProjectContext:
     memory: TranslationMemory = field(default_factory=TranslationMemory)
     settings: Any = None
     """The engine's `settings_section`."""
+    folder: Path = Path()
 
 
 @dataclass(frozen=True)
@@ -96,9 +97,8 @@ def open_untrained(
     rules = read_term_rules(Path(glossary), pair) if glossary else TermRules()
     lexicon = rules.apply(lexicon)
     model = None if base_model is None else fspath(base_model)
-    setup = EngineSetup(
-        pair, model, endpoint, beam, device, compute_type, lexicon, context.memory, context.settings
-    )
+    project = context.memory, context.settings, context.folder
+    setup = EngineSetup(pair, model, endpoint, beam, device, compute_type, lexicon, *project)
     return LoadedModel(engine, engine.open_untrained(setup), pair, lexicon, context.memory, rules)
 
 

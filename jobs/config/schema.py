@@ -11,6 +11,7 @@ from ...augmentation.settings import PseudoSettings
 from ...core.checks import require_positive
 from ...graph.settings import EmbeddingSettings, GraphSettings, NodeSettings
 from ...induction.settings import InductionSettings, SeedSettings
+from ...nmt.pretrained.settings import PretrainedSettings
 from ...nmt.settings import TrainingSettings
 from ...servers.settings import ServerSettings
 from ...smt.settings import PhraseSettings
@@ -95,6 +96,7 @@ class Config:
     pseudo_pairs: PseudoSettings = field(default_factory=PseudoSettings)
     training: TrainingSettings = field(default_factory=TrainingSettings)
     phrase: PhraseSettings = field(default_factory=PhraseSettings)
+    pretrained: PretrainedSettings = field(default_factory=PretrainedSettings)
     llm: LlmSettings = field(default_factory=LlmSettings)
     experiment: ExperimentSettings = field(default_factory=ExperimentSettings)
     refresh: RefreshSettings = field(default_factory=RefreshSettings)

@@ -74,7 +74,9 @@ def _untrained(model: Model, memory: TranslationMemory, **options: Any) -> "Tran
     workspace = model.workspace
     lexicon = require_lexicon(workspace) if workspace.config.has_graphs and not model.baseline else None
     section = model.engine.settings_section
-    context = ProjectContext(lexicon, memory, section and getattr(workspace.config, section))
+    context = ProjectContext(
+        lexicon, memory, section and getattr(workspace.config, section), workspace.inputs.folder
+    )
     return Translator._of(open_untrained(context, model.engine.name, workspace.languages, **options))
 
 

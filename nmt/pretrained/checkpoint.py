@@ -62,12 +62,15 @@ def open_checkpoint(folder: Path, languages: tuple[str, str], name: str) -> Chec
             raise ExonymError(
                 f"{name} is a model of type {kind!r}. Choose a Marian, M2M100, NLLB, T5 or MADLAD model."
             )
+        # transformers would make up an empty vocabulary.
+        if not any(any(folder.glob(pattern)) for pattern in ("tokenizer.json", "*.model", "*.spm")):
+            raise ExonymError(f"{name} has no subwords. Copy the tokeniser's files with the model.")
         tokeniser = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
     if getattr(tokeniser, "separate_vocabs", False):
         raise ExonymError(f"{name} has a vocabulary for each language, which CTranslate2 cannot convert.")
-    # M2M100 keeps its language tokens apart from its vocabulary.
-    tokens = [*tokeniser.get_vocab(), *getattr(tokeniser, "lang_token_to_id", ())]
-    profile = read_profile(config, tokeniser.init_kwargs, tokens)
+    # M2M100's language tokens have the ids after its vocabulary, but not every copy lists them there.
+    tokeniser.add_tokens(list(getattr(tokeniser, "lang_token_to_id", ())), special_tokens=True)
+    profile = read_profile(config, tokeniser.init_kwargs, tokeniser.get_vocab())
     return Checkpoint(folder, tokeniser, profile, prompt_for(profile, languages, name))
 
 

@@ -14,6 +14,7 @@ _TABLE = (
     "neural:TransformerEngine",
     "neural:RecurrentEngine",
     "phrase:PhraseBasedEngine",
+    "pretrained:PretrainedEngine",
     "llm:LlmEngine",
 )
 _CLASSES = [resolve_name(f"{__package__}.{path}") for path in _TABLE]

@@ -35,6 +35,8 @@ class EngineSetup:
     memory: TranslationMemory
     settings: Any = None
     """The project's `settings_section`, if there is a project. `base_model` and `endpoint` win over it."""
+    project: Path = Path()
+    """The folder that paths in `settings` are relative to."""
 
 
 class Engine:

@@ -85,8 +85,10 @@ def _m2m100(folder):
 
 
 def _nllb(folder):
-    _subwords(folder / "sentencepiece.bpe.model", model_type="bpe")
-    tokeniser = transformers.NllbTokenizer.from_pretrained(folder)
+    pieces = _subwords(folder / "sentencepiece.bpe.model", model_type="bpe")
+    tokens = {token: number for number, token in enumerate(["<s>", "<pad>", "</s>", "<unk>", *pieces])}
+    cuts = [(piece[:cut], piece[cut:]) for piece in pieces for cut in range(1, len(piece))]
+    tokeniser = transformers.NllbTokenizer(tokens, [cut for cut in cuts if set(cut) <= tokens.keys()])
     return tokeniser, transformers.M2M100Config(vocab_size=len(tokeniser), **BART_SHAPE)
 
 

@@ -1,0 +1,136 @@
+"""Translating with a model that knows nothing of the glossary, so that every term is in the output.
+
+The model tries the plain sentence first, which keeps the inflection that it chooses. Only where no hypothesis
+has some form of a term is it pressed harder: the term is written into the source, and then hidden behind a
+placeholder. If even that is lost, the text on each side of it is translated by itself.
+"""
+
+import unicodedata
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ...core.annotation import Link, Sentence
+from ...corpus.tokens import Tokeniser
+from .drafts import PLACEHOLDERS, Draft, Pressure, Slot
+from .foreign import foreign_spans, with_known_punctuation
+from .serving import Searcher
+
+
+class _Answer(NamedTuple):
+    draft: Draft
+    output: str
+    lost: list[Slot]
+
+    @property
+    def faults(self) -> tuple[int, int]:
+        """Lost markup counts for less, since the translator can put it back."""
+        return sum(not slot.is_markup for slot in self.lost), len(self.lost)
+
+
+class PretrainedDecoder:
+    """A `Decoder`. A model that `copies_names` has learnt to, so its terms are written in from the start."""
+
+    placeholders = PLACEHOLDERS
+
+    def __init__(self, search: Searcher, language: str, copies_names: bool = False) -> None:
+        self._search = search
+        self._knows = search.subwords.knows
+        self._spaced = bool(Tokeniser(language).joiner)
+        self._first_pressure = Pressure.WRITTEN_IN if copies_names else Pressure.PLAIN
+
+    def fits(self, sentence: Sentence) -> bool:
+        return self._search.fits(self._source(self._first_draft(sentence)))
+
+    def translate(self, sentences: Sequence[Sentence]) -> list[str]:
+        return self._translate(list(map(self._first_draft, sentences)))
+
+    def _first_draft(self, sentence: Sentence) -> Draft:
+        text = sentence.text
+        slots = [self._name_slot(text, link) for link in sentence.links]
+        slots += [Slot(mark.start, mark.stop, mark.text, is_markup=True) for mark in sentence.markup]
+        rest = text
+        for slot in slots:
+            rest = rest[: slot.start] + "." * (slot.stop - slot.start) + rest[slot.stop :]
+        slots += [Slot(start, stop, text[start:stop]) for start, stop in foreign_spans(rest, self._knows)]
+        return Draft(text, sorted(slots, key=lambda slot: slot.start))
+
+    def _name_slot(self, text: str, link: Link) -> Slot:
+        name = link.name.text.strip()
+        starts_sentence = text[link.start].isupper() and not any(map(str.isalnum, text[: link.start]))
+        if starts_sentence and name.partition(" ")[0].islower():
+            name = name[0].upper() + name[1:]
+        pressure = self._first_pressure
+        if foreign_spans(name, self._knows):
+            pressure = Pressure.PLACEHOLDER
+        elif foreign_spans(text[link.start : link.stop], self._knows):
+            pressure = Pressure.WRITTEN_IN
+        return Slot(link.start, link.stop, name, pressure, link.name)
+
+    def _source(self, draft: Draft) -> str:
+        return with_known_punctuation(unicodedata.normalize("NFC", draft.source), self._knows)
+
+    def _translate(self, drafts: Sequence[Draft]) -> list[str]:
+        answers = self._best_answers(drafts)
+        texts = [answer.draft.filled(answer.output, self._spaced) for answer in answers]
+        cuts = {
+            row: slot
+            for row, answer in enumerate(answers)
+            if (slot := next((slot for slot in answer.lost if not slot.is_markup), None))
+        }
+        if cuts:
+            halves = [half for row, slot in cuts.items() for half in _around(answers[row].draft, slot)]
+            translated = self._translate(halves)
+            for (row, slot), left, right in zip(cuts.items(), translated[::2], translated[1::2], strict=True):
+                texts[row] = self._joined(drafts[row].text, left, slot, right)
+        return texts
+
+    def _best_answers(self, drafts: Sequence[Draft]) -> list[_Answer]:
+        """Press each draft until nothing is lost, and return the first answer that lost least."""
+        best: dict[int, _Answer] = {}
+        hypotheses: dict[str, list[str]] = {}
+        pending = dict(enumerate(drafts))
+        while pending:
+            sources = {row: self._source(draft) for row, draft in pending.items() if _has_words(draft)}
+            new = [source for source in dict.fromkeys(sources.values()) if source not in hypotheses]
+            hypotheses.update(zip(new, self._search(new), strict=True))
+            following = {}
+            for row, draft in pending.items():
+                answer = _choose(draft, hypotheses[sources[row]]) if row in sources else _copied(draft)
+                best[row] = min(best.get(row, answer), answer, key=lambda answer: answer.faults)
+                if answer.lost and (pressed := draft.pressed(answer.lost)):
+                    following[row] = pressed
+            pending = following
+        return list(best.values())
+
+    def _joined(self, source: str, left: str, slot: Slot, right: str) -> str:
+        """A model ends the first half like a sentence, which it is not."""
+        if not source[: slot.start].rstrip().endswith((".", "。")):
+            left = left.rstrip(".。")
+        space = " " * self._spaced
+        opened = unicodedata.category(left[-1:] or " ") in ("Ps", "Zs")
+        closed = unicodedata.category(right[:1] or " ") in ("Pe", "Po", "Zs")
+        return left + space * (not opened) + slot.text + space * (not closed) + right
+
+
+def _has_words(draft: Draft) -> bool:
+    return any(map(str.isalpha, draft.prose()))
+
+
+def _copied(draft: Draft) -> _Answer:
+    """Answer for a text with nothing to translate, from which a model would make something up."""
+    output = draft.source.strip()
+    return _Answer(draft, output, [slot for slot in draft.lost(output) if slot not in draft.placeholders])
+
+
+def _choose(draft: Draft, hypotheses: Sequence[str]) -> _Answer:
+    """Return the first hypothesis that loses least. A blank one is no translation, so the source stays."""
+    answers = []
+    for output in [output for output in hypotheses if output] or [draft.source]:
+        answers.append(_Answer(draft, output, draft.lost(output)))
+        if not answers[-1].lost:
+            break
+    return min(answers, key=lambda answer: answer.faults)
+
+
+def _around(draft: Draft, slot: Slot) -> tuple[Draft, Draft]:
+    return draft.part(0, slot.start), draft.part(slot.stop, len(draft.text))

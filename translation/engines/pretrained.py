@@ -1,0 +1,81 @@
+"""The engine of `nmt/pretrained/`."""
+
+from __future__ import annotations
+
+import shutil
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from .base import Engine, EngineSetup, OpenModel
+
+if TYPE_CHECKING:
+    from ...core.manifest import Decoder, Manifest
+
+
+class PretrainedEngine(Engine):
+    """A Hugging Face translation model, as it is or tuned."""
+
+    name = "pretrained"
+    takes_names_untrained = True
+    # These models have learnt from single sentences, and given several they tend to leave some out.
+    one_sentence_at_a_time = True
+    uses_gpu = True
+    translates_untrained = True
+    settings_section = "pretrained"
+
+    def open(self, folder: Path, manifest: Manifest, beam: int, device: str, compute_type: str) -> OpenModel:
+        from ...corpus.convention import Convention
+        from ...corpus.tokens import Tokeniser
+        from ...nmt.pretrained.decoder import PretrainedDecoder
+        from ...nmt.pretrained.serving import Searcher
+
+        languages = manifest.source_language, manifest.target_language
+        search = Searcher(folder, languages, str(folder), beam, device, compute_type)
+        decoder = PretrainedDecoder(search, languages[1], manifest.architecture.get("copies_names", False))
+        as_written = Convention(Tokeniser(languages[1]), segmented=False, escaped=False, lower_case=False)
+        return OpenModel(decoder, as_written)
+
+    def open_untrained(self, setup: EngineSetup) -> Decoder:
+        from ...core.errors import ExonymError
+        from ...nmt.pretrained.decoder import PretrainedDecoder
+        from ...nmt.pretrained.defaults import default_model
+        from ...nmt.pretrained.serving import Searcher
+
+        if setup.endpoint:
+            raise ExonymError(
+                "--endpoint does not go with the engine `pretrained`, which runs the model here."
+            )
+        chosen = setup.base_model or (setup.settings and setup.settings.base_model_in(setup.project))
+        name = chosen or default_model(setup.languages)
+        folder = converted_model(name, setup.languages)
+        search = Searcher(folder, setup.languages, name, setup.beam, setup.device, setup.compute_type)
+        return PretrainedDecoder(search, setup.languages[1])
+
+
+def converted_model(name: str, languages: tuple[str, str]) -> Path:
+    """Return a model's folder in the user's cache, after fetching and converting it if it is not there.
+
+    A model from the Hub is never asked for again. One in a folder is converted again when its files change.
+    """
+    from ...core.fingerprints import fingerprint
+    from ...core.progress import Progress, Step
+    from ...nmt.pretrained.location import local_folder
+    from ...servers.install.cache import cache_folder, fetched
+
+    if folder := local_folder(name):
+        states = {file.name: file.stat() for file in folder.iterdir() if file.is_file()}
+        version = fingerprint({file: (state.st_size, state.st_mtime_ns) for file, state in states.items()})
+        target = cache_folder() / "models" / f"folder-{fingerprint(str(folder))}" / version
+    else:
+        target = cache_folder() / "models" / name.replace("/", "--") / "main"
+
+    def fetch(result: Path, downloads: Path, step: Step) -> None:
+        from ...nmt.pretrained.checkpoint import fetch_checkpoint, load_network  # Imports torch.
+        from ...nmt.pretrained.conversion import convert
+
+        checkpoint = fetch_checkpoint(name, languages, Progress())
+        convert(checkpoint, load_network(checkpoint.folder), result)
+        for earlier in target.parent.glob("[!.]*"):
+            shutil.rmtree(earlier)
+
+    return fetched(target, name, Progress(), fetch)
