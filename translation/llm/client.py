@@ -83,7 +83,10 @@ class ChatClient:
         self._key = ApiKey()
         if self._key and self._url.scheme == "http" and not _LOOPBACK.fullmatch(self._url.host):
             warnings.warn(f"The key goes to {self._url.host} unencrypted. Use https://.", stacklevel=2)
-        self._tls = httpx.create_ssl_context()
+        try:
+            self._tls = httpx.create_ssl_context()
+        except OSError as error:
+            raise ExonymError(f"The certificates that SSL_CERT_FILE names cannot be read: {error}.") from None
         self._cache = ReplyCache(cache_folder() / "llm") if settings.cache else None
         self._has_answered = False
         self._paused_until = 0.0

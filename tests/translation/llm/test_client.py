@@ -206,6 +206,12 @@ def test_parameters_that_a_reasoning_model_rejects_are_dropped_for_good(endpoint
     assert len(endpoint.requests) == 4
 
 
+def test_certificates_that_cannot_be_read_are_explained(endpoint, monkeypatch, tmp_path):
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "missing.pem"))
+    with pytest.raises(ExonymError, match="SSL_CERT_FILE"):
+        connect(endpoint)
+
+
 def test_no_redirect_is_followed(endpoint, elsewhere):
     endpoint.answers = [(307, b"", {"Location": f"{elsewhere.url}/chat/completions"})]
     with pytest.raises(ExonymError, match=f"redirects to '{elsewhere.url}"):
