@@ -77,7 +77,8 @@ class Drafter:
                     )
                     flags[:0] = result["flags"]
                 else:
-                    flags[:0] = ["The translation was empty, so the source stands in its place."]
+                    empty = "The translation was empty, so the source stands in its place."
+                    flags[:0] = [empty, *result["flags"]]
             yield Draft(text, tuple(dict.fromkeys(flags)))
 
 

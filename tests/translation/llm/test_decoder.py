@@ -10,6 +10,8 @@ import threading
 import pytest
 
 from exonym import ExonymError, Project, Segment, Translator
+from exonym.cli.commands import execute
+from exonym.cli.parser import build_parser
 from exonym.corpus.convention import Convention
 from exonym.corpus.tokens import Tokeniser
 from exonym.glossary.lexicon import Lexicon, Sense, Term
@@ -167,6 +169,14 @@ def test_a_project_adds_its_settings_and_memory_which_goes_if_the_prompt_is_too_
     assert first.body["messages"][0]["content"].endswith("\nSay du.")
     match = '{"source": "Save the game now", "target": "Spiel jetzt sichern"}'
     assert first.data == f"<memory>\n{match}\n</memory>\n{second.data}"
+
+
+def test_a_document_says_why_a_segment_has_no_translation(endpoint, project, tmp_path):
+    endpoint.answers = [endpoint.completion(None, refusal="No.")]
+    (tmp_path / "in.po").write_text('msgid "Slay them"\nmsgstr ""\n')
+    files = ["--input", str(tmp_path / "in.po"), "--output", str(tmp_path / "out.po")]
+    execute(build_parser().parse_args(["-C", str(tmp_path / "project"), "translate", "--engine=llm", *files]))
+    assert "The model refused" in (tmp_path / "out.po").read_text()
 
 
 def test_a_flag_wins_over_the_environment_and_that_over_the_settings(endpoint, project, monkeypatch):
