@@ -8,6 +8,8 @@ from functools import lru_cache
 from .errors import ExonymError
 
 CHINESE = ("zh", "yue", "cmn")
+LETTERWISE = ("bo", "dz", "km", "lo", "my", "th")
+"""Other languages without spaces between words. Their tokens are letters, each with its marks."""
 
 
 class Closeness(IntEnum):

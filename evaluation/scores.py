@@ -8,9 +8,14 @@ from sacrebleu.metrics.chrf import CHRF
 from sacrebleu.significance import PairedTest
 
 from ..core.errors import ExonymError
-from ..core.languages import CHINESE, base_language
+from ..core.languages import CHINESE, LETTERWISE, base_language
 
-_TOKENISERS = {"ja": "ja-mecab", **dict.fromkeys(CHINESE, "zh")}
+_TOKENISERS = {
+    "ja": "ja-mecab",
+    "ko": "ko-mecab",
+    **dict.fromkeys(CHINESE, "zh"),
+    **dict.fromkeys(LETTERWISE, "char"),
+}
 
 
 @dataclass(frozen=True)

@@ -23,13 +23,28 @@ def test_chrf_keeps_case():
 
 
 @pytest.mark.parametrize(
-    ("language", "tokeniser"), [("de", "13a"), ("zh-CN", "zh"), ("ZH", "zh"), ("ja_JP", "ja-mecab")]
+    ("language", "tokeniser"),
+    [("de", "13a"), ("zh-CN", "zh"), ("ZH", "zh"), ("ja_JP", "ja-mecab"), ("ko", "ko-mecab"), ("th", "char")],
 )
 def test_the_signature_names_the_languages_tokeniser(language, tokeniser):
     scores = corpus_scores(["a"], ["a"], language)
     assert f"|tok:{tokeniser}" in scores.bleu_signature
     assert "case:lc" in scores.bleu_signature
     assert "nc:6" in scores.chrf_signature
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        ("th", "ฉันไปเชียงใหม่พรุ่งนี้"),
+        ("lo", "ຂ້ອຍໄປວຽງຈັນມື້ອື່ນ"),
+        ("km", "ខ្ញុំទៅភ្នំពេញថ្ងៃស្អែក"),
+        ("my", "ကျွန်တော်ရန်ကုန်ကိုသွားမယ်"),
+        ("ko", "서울에서 만났습니다"),
+    ],
+)
+def test_a_perfect_translation_with_few_spaces_scores_100(language, text):
+    assert corpus_scores([text], [text], language).bleu == pytest.approx(100)
 
 
 def test_japanese_is_scored_by_words():
