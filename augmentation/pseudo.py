@@ -14,9 +14,9 @@ from ..core.evidence import Context
 from ..core.graphs import Entity, Graph
 from ..core.pairs import PseudoPair
 from ..core.parallel import Map, blocks
+from ..corpus.casing import adjoins_capital
 from ..corpus.convention import Convention
 from ..corpus.folding import fold
-from ..corpus.mentions import adjoins_capital
 from .settings import PseudoSettings
 
 _MIN_KIND_COSINE = 0.8

@@ -8,10 +8,16 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
-from .mentions import MentionFinder, letter_case
+from .casing import in_capitals, letter_case
+from .matching import Change
+from .mentions import MentionFinder
 from .tokens import Tokeniser
 
-MENTION = np.dtype([(f, np.int32) for f in ("sentence", "name", "first", "last", "start", "stop", "case")])
+MENTION = np.dtype(
+    [(field, np.int32) for field in ("sentence", "name", "first", "last", "start", "stop", "case")]
+    + [(field, np.bool_) for field in ("in_capitals", "inflected")],
+    align=True,
+)
 
 
 @dataclass(frozen=True)
@@ -39,11 +45,19 @@ def encode(tokeniser: Tokeniser, keys: Sequence[str], sentences: Iterable[str]) 
         for sentence, text in enumerate(sentences):
             split = tokeniser.tokenise(text)
             for m in finder.find(split):
-                case = letter_case(text[m.start : m.stop], m.first)
-                mentions.append((sentence, m.name, m.first, m.last, m.start, m.stop, case))
+                written = text[m.start : m.stop]
+                described = letter_case(written, m.first), in_capitals(written), m.change == Change.ENDING
+                mentions.append((sentence, m.name, m.first, m.last, m.start, m.stop, *described))
             yield split.words
 
     return replace(number_words(words()), mentions=np.array(mentions, MENTION))
+
+
+def without_false_acronyms(side: Side, acronyms: Sequence[bool]) -> Side:
+    """Drop "who" as a mention of WHO. `acronyms` says for each name whether it is one."""
+    mentions = side.mentions
+    false = np.array(acronyms, np.bool_)[mentions["name"]] & ~mentions["in_capitals"]
+    return replace(side, mentions=mentions[~false])
 
 
 def number_words(sentences: Iterable[Sequence[str]]) -> Side:

@@ -10,39 +10,17 @@ from functools import lru_cache
 import regex
 
 from ..core.languages import base_language
+from .casing import in_capitals, is_acronym
+from .clitics import PREFIXES
+from .endings import FEW_ENDINGS, VOWEL_CHANGES
 from .folding import fold, fold_with_origins
+from .spelling import respell, respell_letters, visible
 from .tokens import Tokeniser
 
 _UNINFLECTED = {"ceb", "fil", "jv", "tl", "vi", "yo"}
-_FEW_ENDINGS = {
-    "af",
-    "ca",
-    "da",
-    "de",
-    "en",
-    "es",
-    "fr",
-    "gl",
-    "it",
-    "lb",
-    "nb",
-    "nl",
-    "nn",
-    "no",
-    "pt",
-    "sv",
-}
 _AGGLUTINATING = {"az", "et", "eu", "fi", "hu", "ka", "kk", "kn", "ky", "ml", "mn", "ta", "te", "tr", "uz"}
 _COMPOUNDING = {"af", "da", "de", "et", "fi", "fo", "hu", "is", "lb", "nb", "nl", "nn", "no", "sv"}
-_PREFIXES = {"ar": "[وف]?[بكل]?(?:ال|ل)?", "he": "[ובכלמשה]{0,3}"}
-# What a stem's vowel may become: Stadt and Städte, Kraków and Krakowa, Львів and Львова.
-_VOWEL_CHANGES = {
-    "cs": {"ů": "o"},
-    "de": {"a": "ä", "o": "ö", "u": "ü"},
-    "pl": {"ó": "o", "ą": "ę"},
-    "sv": {"a": "ä", "o": "ö"},
-    "uk": {"і": "ое"},
-}
+_ARTICLES = {"ar": "(?:ال|ل)?"}
 _LETTER = r"[\p{L}\p{M}]"
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 _SHORT_ENDING = regex.compile(r"(?:e[mnrs]|u[ms]|al|[aeioy])$")
@@ -60,16 +38,17 @@ class FormFinder:
     def __call__(self, text: str) -> list[tuple[int, int]]:
         """Return the span of each form. Case is ignored, except that an acronym must be in capitals."""
         folded, origins = fold_with_origins(text)
-        matches = _pattern(self.term.strip(), base_language(self.language)).finditer(folded)
-        spans = [(origins.starts[m.start()], origins.stops[m.end() - 1]) for m in matches if m[0]]
-        if self.term.isupper() and sum(map(str.isupper, self.term)) > 1:
-            return [(start, stop) for start, stop in spans if sum(map(str.isupper, text[start:stop])) > 1]
+        spelt, kept = respell_letters(folded)
+        matches = _pattern(self.term.strip(), base_language(self.language)).finditer(spelt)
+        spans = [(origins.starts[kept[m.start()]], origins.stops[kept[m.end() - 1]]) for m in matches if m[0]]
+        if is_acronym(self.term.strip()):
+            return [(start, stop) for start, stop in spans if in_capitals(text[start:stop])]
         return spans
 
 
 @lru_cache(maxsize=2**12)
 def _pattern(term: str, language: str) -> regex.Pattern[str]:
-    folded = fold(term)
+    folded = respell(fold(visible(term)))
     words = _WORD.findall(folded)
     if not words or language == "ko" or not Tokeniser(language).joiner:
         letters = r"\s*".join(map(regex.escape, "".join(folded.split())))
@@ -94,7 +73,7 @@ def _gap_pattern(mark: str, compounds: bool) -> str:
 
 
 def _word_pattern(word: str, language: str) -> str:
-    prefix = _PREFIXES.get(language, "")
+    prefix = PREFIXES.get(language, "") + _ARTICLES.get(language, "")
     if language == "ar" and len(word) > _MIN_STEM:
         word = word.removeprefix("ال")
     if language in _UNINFLECTED or len(word) < _MIN_STEM - 1 or any(map(str.isdigit, word)):
@@ -102,22 +81,22 @@ def _word_pattern(word: str, language: str) -> str:
     if language == "en" and word.endswith("y"):
         return regex.escape(word[:-1]) + "(?:ys?|ie[sd])"
     stem = _stem(word, language)
-    changes = _VOWEL_CHANGES.get(language, {})
+    changes = VOWEL_CHANGES.get(language, {})
     letters = "".join(f"[{c}{changes[c]}]" if c in changes else regex.escape(c) for c in stem)
     if len(word) >= _MIN_STEM and (language in _AGGLUTINATING or language in _COMPOUNDING):
         longest = ""
     elif language in _AGGLUTINATING:
         longest = 6
     else:
-        longest = len(word) - len(stem) + (2 if language in _FEW_ENDINGS else 3)
+        longest = len(word) - len(stem) + (2 if language in FEW_ENDINGS else 3)
     # Where endings are few, one is replaced but not cut off: "Berli" is no form of "Berlin".
-    shortest = int(stem != word and language in _FEW_ENDINGS and not word.endswith("e"))
+    shortest = int(stem != word and language in FEW_ENDINGS and not word.endswith("e"))
     return f"{prefix}{letters}{_LETTER}{{{shortest},{longest}}}"
 
 
 def _stem(word: str, language: str) -> str:
     """Return the start of a word that inflection leaves alone."""
-    if language in _FEW_ENDINGS:
+    if language in FEW_ENDINGS:
         stem = _SHORT_ENDING.sub("", word)
         return stem if len(stem) >= _MIN_STEM else word
     # The letter before the ending may change too: Praha and Praze, замок and замка.

@@ -11,6 +11,9 @@ from numpy.typing import NDArray
 from ..core.parallel import blocks
 from .alignment.aligner import Alignment
 from .encoding import Side, concatenate
+from .matching import WordMatcher
+from .spelling import INVISIBLE, respell
+from .tokens import Tokeniser
 
 Rows = NDArray[np.integer]
 
@@ -42,19 +45,38 @@ def earlier_rows(earlier: NDArray[np.uint64], hashes: NDArray[np.uint64]) -> Row
     return np.where(earlier[rows] == hashes, rows, -1)
 
 
-def may_mention(side: Side, keys: Collection[str], joiner: str) -> NDArray[np.bool_]:
+def may_mention(side: Side, keys: Collection[str], tokeniser: Tokeniser) -> NDArray[np.bool_]:
+    """Return (sentences,), true for all that mention one of the keys, and for some others."""
+    if not keys:
+        return np.zeros(len(side), np.bool_)
+    # An invisible character may cut a name into other words.
+    hidden = _has_word(side, [bool(INVISIBLE.search(word)) for word in side.vocabulary])
+    if not tokeniser.joiner:
+        return hidden | _spells(side, keys)
+    # A name's longest word is likely its rarest.
+    matcher = WordMatcher([max(key.split(" "), key=len) for key in keys], tokeniser.language)
+    return hidden | _has_word(side, [bool(matcher.openings(word)) for word in side.vocabulary])
+
+
+def _has_word(side: Side, wanted: Sequence[bool]) -> NDArray[np.bool_]:
+    found = np.zeros(len(side), np.bool_)
+    places = np.flatnonzero(np.array(wanted, np.bool_)[side.tokens])
+    found[np.searchsorted(side.offsets, places, "right") - 1] = True
+    return found
+
+
+def _spells(side: Side, keys: Collection[str]) -> NDArray[np.bool_]:
     """Return (sentences,), true wherever the words spell one of the keys, on their boundaries or not."""
     found = np.zeros(len(side), np.bool_)
-    if keys:
-        automaton = AhoCorasick([f"{joiner}{key}{joiner}" for key in keys])
-        words = np.array([word + joiner for word in side.vocabulary], object)
-        lengths = np.array(list(map(len, words)), int)
-        for block in blocks(len(side), 20_000):
-            offsets = side.offsets[block.start : block.stop + 1]
-            tokens = side.tokens[offsets[0] : offsets[-1]]
-            matches = automaton.find_matches_as_indexes(joiner + "".join(words[tokens]), overlapping=True)
-            first = np.searchsorted(np.cumsum(lengths[tokens]), [start for _, start, _ in matches], "right")
-            found[block.start + np.searchsorted(offsets - offsets[0], first, "right") - 1] = True
+    automaton = AhoCorasick([respell(key) or key for key in keys])
+    words = np.array([respell(word) or word for word in side.vocabulary], object)
+    lengths = np.array(list(map(len, words)), int)
+    for block in blocks(len(side), 20_000):
+        offsets = side.offsets[block.start : block.stop + 1]
+        tokens = side.tokens[offsets[0] : offsets[-1]]
+        matches = automaton.find_matches_as_indexes("".join(words[tokens]), overlapping=True)
+        first = np.searchsorted(np.cumsum(lengths[tokens]), [start for _, start, _ in matches], "right")
+        found[block.start + np.searchsorted(offsets - offsets[0], first, "right") - 1] = True
     return found
 
 

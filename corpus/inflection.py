@@ -38,14 +38,6 @@ class Inflection:
             if word.endswith(new) and _is_stem(word.removesuffix(new), old)
         }
 
-    def is_form(self, written: str, name: str) -> bool:
-        """Whether one key is the other, or an inflection of it."""
-        words = written.split(" ")
-        originals = name.split(" ")
-        return len(words) == len(originals) and all(
-            word in self.forms(original) for word, original in zip(words, originals, strict=True)
-        )
-
 
 def learn_inflection(spellings: Mapping[str, Mapping[str, int]]) -> Inflection:
     """Learn from the keys of names, each with counts of the phrases that the corpus has in its place."""

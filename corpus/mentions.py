@@ -1,14 +1,21 @@
-"""Finding names in text."""
+"""Finding names in text, however they are spelt or inflected, and never inside markup."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import accumulate
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
 
-from ahocorasick_rs import AhoCorasick
+import regex
 
+from .casing import in_capitals
 from .inflection import Inflection
+from .matching import Change, Match, matcher_for
+from .names import NameIndex
+from .spelling import INVISIBLE, respell
 from .tokens import Tokeniser, Tokens
+from .verbatim import markup_spans
+
+_LETTER = regex.compile(r"\X")
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,25 +24,11 @@ class Mention:
     """The index of the name's key."""
     first: int
     last: int
-    """The mention is words `first` to `last`, both included."""
+    """The mention is in words `first` to `last`, both included."""
     start: int
     stop: int
-    """The mention is `text[start:stop]`."""
-
-
-def letter_case(written: str, first_word: int) -> int:
-    """Return 1 for a capitalised phrase, -1 for a lower-case one, and 0 where case says nothing."""
-    if written.islower():
-        return -1
-    return int(first_word > 0 and written != written.lower())
-
-
-def adjoins_capital(text: str, start: int, stop: int) -> bool:
-    """Whether a capitalised word stands beside a mention, other than the sentence's first."""
-    before, after = text[:start].rsplit(" ", 2), text[stop:]
-    return (after[:1] == " " and after[1:2].isupper()) or (
-        len(before) == 3 and not before[2] and before[1].isalpha() and before[1].istitle()
-    )
+    """The mention is `text[start:stop]`, which leaves out any prefix or particle of those words."""
+    change: Change = Change.NONE
 
 
 class MentionFinder:
@@ -44,42 +37,79 @@ class MentionFinder:
     def __init__(
         self, keys: Sequence[str], tokeniser: Tokeniser, inflection: Inflection | None = None
     ) -> None:
-        self._joiner = joiner = tokeniser.joiner
-        # Padding keeps the automaton from reporting every name that is part of a longer word.
-        self._automaton = AhoCorasick([f"{joiner}{key}{joiner}" for key in keys])
-        self._inflection = inflection or Inflection()
-        self._by_first_word: defaultdict[str, list[tuple[int, list[str]]]] = defaultdict(list)
-        for name, words in enumerate(map(str.split, keys) if self._inflection.changes else ()):
-            self._by_first_word[words[0]].append((name, words))
+        self._tokeniser = tokeniser
+        self._matcher = matcher_for(keys, tokeniser, inflection)
 
     def find(self, tokens: Tokens) -> list[Mention]:
-        """Return the leftmost, longest names that begin and end on word boundaries; exact ones first."""
-        candidates = [(first, -end, False, name) for first, end, name in self._exact(tokens.words)]
-        if self._by_first_word:
-            candidates += [(first, -end, True, name) for first, end, name in self._inflected(tokens.words)]
-        mentions: list[Mention] = []
-        spans = tokens.spans() if candidates else []
-        for first, minus_end, _, name in sorted(candidates):
-            if not mentions or first > mentions[-1].last:
-                last = -minus_end - 1
-                mentions.append(Mention(name, first, last, spans[first][0], spans[last][1]))
+        """Return the leftmost, longest names that begin and end on word boundaries."""
+        return leftmost_longest(self.candidates(tokens))
+
+    def candidates(self, tokens: Tokens) -> list[Mention]:
+        """Return every mention, overlapping or not: leftmost first, then longest, then least changed."""
+        text = tokens.text
+        hidden = not text.isascii() and INVISIBLE.search(text)
+        mentions = self._find_among_invisible(tokens) if hidden else self._find(tokens)
+        markup = markup_spans(text) if mentions else []
+        return [mention for mention in mentions if not (markup and _cuts_into(mention, markup))]
+
+    def _find(self, tokens: Tokens) -> list[Mention]:
+        matches = sorted(self._matcher.matches(tokens), key=lambda m: (m.first, -m.last, m.change, m.name))
+        spans = tokens.spans() if matches else []
+        return [_locate(match, tokens.text, spans) for match in matches]
+
+    def _find_among_invisible(self, tokens: Tokens) -> list[Mention]:
+        """Search the text without its invisible characters, and move the results back into it."""
+        hidden = {match.start() for match in INVISIBLE.finditer(tokens.text)}
+        kept = [offset for offset in range(len(tokens.text)) if offset not in hidden]
+        shown = self._tokeniser.tokenise("".join(tokens.text[offset] for offset in kept))
+        spans = tokens.spans()
+        mentions = []
+        for mention in self._find(shown):
+            start = kept[mention.start]
+            stop = kept[mention.stop - 1] + 1
+            first = bisect_right(spans, start, key=lambda span: span[1])
+            last = bisect_left(spans, stop, key=lambda span: span[0]) - 1
+            mentions.append(replace(mention, first=first, last=last, start=start, stop=stop))
         return mentions
 
-    def _exact(self, words: Sequence[str]) -> Iterator[tuple[int, int, int]]:
-        """Yield each match's first word, the word after it, and its name."""
-        joiner = self._joiner
-        text = f"{joiner}{joiner.join(words)}{joiner}"
-        if matches := self._automaton.find_matches_as_indexes(text, overlapping=True):
-            offsets = accumulate((len(word) + len(joiner) for word in words), initial=0)
-            word_at = {offset: index for index, offset in enumerate(offsets)}
-            for name, start, stop in matches:
-                if start in word_at and stop - len(joiner) in word_at:
-                    yield word_at[start], word_at[stop - len(joiner)], name
 
-    def _inflected(self, words: Sequence[str]) -> Iterator[tuple[int, int, int]]:
-        origins = list(map(self._inflection.dictionary_forms, words))
-        for first, options in enumerate(origins):
-            for name, wanted in (entry for word in options for entry in self._by_first_word.get(word, ())):
-                end = first + len(wanted)
-                if end <= len(words) and all(map(set.__contains__, origins[first:end], wanted)):
-                    yield first, end, name
+class GraphNameFinder:
+    """Says which of a graph's names a single line has."""
+
+    def __init__(self, index: NameIndex) -> None:
+        self._index = index
+        self._keys = list(index.candidates)
+        self._finder = MentionFinder(self._keys, index.tokeniser)
+        self._is_acronym = cache(index.is_acronym)
+
+    def keys_in(self, text: str) -> Iterator[str]:
+        """Yield the key of each mention. An acronym needs its capitals, unless the line has none."""
+        for mention in self._finder.find(self._index.tokeniser.tokenise(text)):
+            key = self._keys[mention.name]
+            if not self._is_acronym(key) or in_capitals(text[mention.start : mention.stop]) or text.islower():
+                yield key
+
+
+def leftmost_longest(candidates: Iterable[Mention]) -> list[Mention]:
+    """Keep each candidate that does not overlap one kept before it."""
+    mentions: list[Mention] = []
+    for mention in candidates:
+        if not mentions or mention.first > mentions[-1].last:
+            mentions.append(mention)
+    return mentions
+
+
+def _locate(match: Match, text: str, spans: Sequence[tuple[int, int]]) -> Mention:
+    start = spans[match.first][0]
+    stop = spans[match.last][1]
+    if match.before or match.after:
+        letters = [letter.span() for letter in _LETTER.finditer(text, start, stop) if respell(letter[0])]
+        if len(letters) > match.before + match.after:  # A ligature is one letter that folds to several.
+            start = letters[match.before][0]
+            stop = letters[-1 - match.after][1]
+    return Mention(match.name, match.first, match.last, start, stop, match.change)
+
+
+def _cuts_into(mention: Mention, spans: Iterable[tuple[int, int]]) -> bool:
+    """A name may be, or contain, a whole address or placeholder."""
+    return any(start < edge < stop for start, stop in spans for edge in (mention.start, mention.stop))

@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from ..core.graphs import Entity, Graph, split_qualifier
+from .casing import is_acronym
 from .folding import fold
 from .tokens import Tokeniser
 
@@ -37,6 +38,12 @@ class NameIndex:
     def keys_of(self, entity: Entity) -> set[str]:
         """Return the keys under which the corpus may mention an entity."""
         return {self.tokeniser.key(form) for name in entity.names for form in (name, self.term(name))}
+
+    def is_acronym(self, key: str) -> bool:
+        """Whether every entity with this name writes it in capitals."""
+        names = (name for number in self.candidates[key] for name in self.graph.entities[number].names)
+        own = [name for name in names if self.tokeniser.key(name) == key] if " " not in key else []
+        return bool(own) and all(map(is_acronym, own))
 
     def term(self, name: str) -> str:
         """Return a name as running text would have it: "Gem County" for "Gem County, Idaho".

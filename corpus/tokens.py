@@ -8,12 +8,11 @@ import ipadic
 import MeCab
 import regex
 
-from ..core.languages import CHINESE, base_language
+from ..core.languages import CHINESE, LETTERWISE, base_language
 from .folding import Origins, fold, fold_with_origins
+from .spelling import visible
 
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+|\S")
-# With no segmenter for these languages, each letter with its marks is a token.
-_LETTERWISE = {"bo", "dz", "km", "lo", "my", "th"}
 _LETTER = regex.compile(r"[a-z0-9]+|(?!\s)\X")
 _SEGMENTERS_SPACE = regex.compile(r"(?<=\P{ASCII}) | (?=\P{ASCII})")
 
@@ -21,6 +20,8 @@ _SEGMENTERS_SPACE = regex.compile(r"(?<=\P{ASCII}) | (?=\P{ASCII})")
 @dataclass(frozen=True, slots=True)
 class Tokens:
     words: list[str]
+    text: str
+    """The raw text."""
     _folded: str
     _origins: Origins
 
@@ -42,7 +43,7 @@ class Tokeniser:
     @property
     def joiner(self) -> str:
         """What the language writes between two words."""
-        return "" if base_language(self.language) in {"ja", *CHINESE, *_LETTERWISE} else " "
+        return _joiner(self.language)
 
     def split(self, text: str) -> list[str]:
         """Split text as it stands, without folding it."""
@@ -54,7 +55,7 @@ class Tokeniser:
 
     def tokenise(self, text: str) -> Tokens:
         folded, origins = fold_with_origins(text)
-        return Tokens(self.split(folded), folded, origins)
+        return Tokens(self.split(folded), text, folded, origins)
 
     def reading(self, text: str) -> str:
         """Return the text as it is pronounced, where the segmenter knows: kanji become kana."""
@@ -62,8 +63,15 @@ class Tokeniser:
 
     def key(self, name: str) -> str:
         """Return the form in which a name is looked up: its folded words, joined."""
-        folded = fold(name)
+        folded = fold(visible(name))
+        if folded.isascii() and folded.replace(" ", "").isalnum():
+            return self.joiner.join(folded.split())
         return self.joiner.join(self.split(folded) if self.joiner else folded.split())
+
+
+@cache
+def _joiner(language: str) -> str:
+    return "" if base_language(language) in {"ja", *CHINESE, *LETTERWISE} else " "
 
 
 @cache
@@ -82,4 +90,4 @@ def _splitter(language: str) -> Callable[[str], list[str]]:
         import rjieba  # Loads its dictionary on import.
 
         return lambda text: " ".join(rjieba.cut(text)).split()
-    return (_LETTER if language in _LETTERWISE else _WORD).findall
+    return (_LETTER if language in LETTERWISE else _WORD).findall

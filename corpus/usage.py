@@ -11,13 +11,13 @@ from numpy.typing import NDArray
 from ..core.evidence import Rendering, Usage
 from ..core.parallel import blocks
 from .alignment.symmetrisation import Links
+from .casing import letter_case
 from .encoding import Side
 from .folding import unescape
-from .mentions import letter_case
 from .phrases import project_mentions
 from .tokens import Tokeniser
 
-_MAX_RENDERINGS = 5
+_MAX_RENDERINGS = 10  # Enough for the cases of an inflected name.
 _MAX_EXAMPLES = 5
 
 _Place = tuple[int, int, int]  # A sentence, and a first and last word in it.

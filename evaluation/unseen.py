@@ -4,21 +4,19 @@ from collections.abc import Container, Iterable, Sequence
 from dataclasses import replace
 
 from ..core.pairs import Pair
-from ..corpus.mentions import MentionFinder
+from ..corpus.mentions import GraphNameFinder
 from ..corpus.names import NameIndex
 from .trials import Benchmark
 
 
 def mark_unseen(benchmarks: Sequence[Benchmark], index: NameIndex, seen: Container[str]) -> list[Benchmark]:
     """Say which lines have a K−D entity. `seen` holds the keys of the source names in the corpus."""
-    keys = list(index.candidates)
-    finder = MentionFinder(keys, index.tokeniser)
+    finder = GraphNameFinder(index)
 
     def unseen(test: Benchmark) -> list[bool]:
         if test.names:
             return [index.tokeniser.key(source) not in seen for source, _ in test.names]
-        found = (finder.find(index.tokeniser.tokenise(line)) for line in test.sources)
-        return [any(keys[mention.name] not in seen for mention in mentions) for mentions in found]
+        return [any(key not in seen for key in finder.keys_in(line)) for line in test.sources]
 
     return [replace(test, unseen=unseen(test)) for test in benchmarks]
 

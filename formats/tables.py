@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
 
@@ -114,6 +115,7 @@ def _fault(named: Mapping[str, str], layout: Layout, width: int, cells: Sequence
     return ""
 
 
+@lru_cache(maxsize=2**8)
 def heading(text: str) -> str:
     """Reduce `Source ID`, `source-id` and `source_id` to one spelling."""
     return re.sub(r"[\W_]+", "", text.casefold())

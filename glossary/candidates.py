@@ -5,11 +5,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ..core.evidence import Usage, Usages
+from ..core.languages import base_language
 from ..core.pairs import Pair
 from ..core.progress import Step
+from ..corpus.casing import capitals
+from ..corpus.endings import FEW_ENDINGS, NOUNS
 from ..corpus.inflection import Inflection, learn_inflection
 from ..corpus.names import Names
 from ..corpus.tokens import Tokeniser
+from .case_variants import name_key, variant_key
 from .decisions import only_accepted
 
 
@@ -38,9 +42,10 @@ class EntryCandidates:
     usages: Mapping[str, Usage]
     """How the corpus uses each source name, by its key."""
     inflections: tuple[Inflection, Inflection]
+    target_usages: Mapping[str, Usage]
 
     def usage(self, key: str) -> Usage:
-        return self.usages.get(key) or Usage(key, 0, 0, ())
+        return self.usages.get(name_key(key)) or Usage(key, 0, 0, ())
 
 
 def gather_candidates(pairs: Iterable[Pair], names: Names, usages: Usages, step: Step) -> EntryCandidates:
@@ -56,17 +61,20 @@ def gather_candidates(pairs: Iterable[Pair], names: Names, usages: Usages, step:
             for candidate in _candidates_of(pair, names):
                 by_term[source_names.tokeniser.key(candidate.term)].append(candidate)
     by_term.update({key: _defer_to_prominent(candidates) for key, candidates in by_term.items()})
+    by_term.update(_case_variants(by_term))
     keys = [
         (key, target)
         for key, candidates in by_term.items()
         for each in candidates
         for target in each.target_keys
     ]
+    # Beyond the known plurals, a corpus would teach such a language only derived words, as "elven" is.
+    has_few_endings = base_language(source_names.tokeniser.language) in FEW_ENDINGS & NOUNS.keys()
     inflections = (
-        _inflection(keys, target_usages, source_names.tokeniser),
+        Inflection() if has_few_endings else _inflection(keys, target_usages, source_names.tokeniser),
         _inflection([(target, key) for key, target in keys], source_usages, target_names.tokeniser),
     )
-    return EntryCandidates(dict(by_term), names, source_usages, inflections)
+    return EntryCandidates(dict(by_term), names, source_usages, inflections, target_usages)
 
 
 def _candidates_of(pair: Pair, names: Names) -> list[EntryCandidate]:
@@ -100,6 +108,17 @@ def _defer_to_prominent(candidates: Sequence[EntryCandidate]) -> list[EntryCandi
         else candidate
         for candidate in candidates
     ]
+
+
+def _case_variants(by_term: Mapping[str, Sequence[EntryCandidate]]) -> dict[str, list[EntryCandidate]]:
+    """Give a key of its own to each decided term that a later one, in another case, would hide."""
+    variants = {}
+    for key, candidates in by_term.items():
+        decided = [candidate for candidate in candidates if candidate.decided]
+        for candidate in decided[:-1]:
+            if capitals(candidate.term) != capitals(decided[-1].term):
+                variants[variant_key(key, candidate.term)] = [candidate]
+    return variants
 
 
 def _inflection(

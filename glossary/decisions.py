@@ -6,6 +6,7 @@ from itertools import product
 from typing import Literal
 
 from ..core.pairs import Pair
+from ..corpus.casing import cased_key
 from ..corpus.folding import fold
 from ..corpus.names import NameIndex, Names
 
@@ -25,8 +26,15 @@ class Review:
 
     @property
     def subject(self) -> tuple[str, str]:
-        """What the decision is about: the source's id, or else its folded text."""
-        return (self.source_id, "") if self.source_id else ("", fold(self.source))
+        """What the decision is about: the source's id, or else its text, in which case counts."""
+        return (self.source_id, "") if self.source_id else ("", cased_key(self.source))
+
+    @property
+    def translation(self) -> str:
+        """The target text that an approval gives."""
+        if self.decision == "accepted":
+            return self.target
+        return self.correction if self.decision == "corrected" else self.source
 
 
 @dataclass(frozen=True)
@@ -43,21 +51,27 @@ class ReviewedPairs:
 def current_reviews(history: Iterable[Review]) -> list[Review]:
     """Return the decisions that no later one has replaced, oldest first.
 
-    A source has at most one approved translation, and any number of rejected partners.
+    A source has at most one approved translation, and any number of rejected partners. Turkey and turkey are
+    two sources, but where only one is approved, either spelling takes that back.
     """
     approved: dict[tuple[str, str], tuple[int, Review]] = {}
     rejected: dict[tuple[tuple[str, str], str], tuple[int, Review]] = {}
+    last_approved: dict[tuple[str, str], tuple[str, str]] = {}
     for age, review in enumerate(history):
         subject = review.subject
+        in_any_case = subject if review.source_id else ("", fold(review.source))
         partner = review.target_id or fold(review.target)
-        rejected.pop((subject, partner), None)
+        rejected.pop((in_any_case, partner), None)
         if review.decision not in ("rejected", "undecided"):
             approved[subject] = age, review
+            last_approved[in_any_case] = subject
             continue
+        if subject not in approved:
+            subject = last_approved.get(in_any_case, subject)
         if subject in approved and _overturns(review, approved[subject][1]):
             del approved[subject]
         if review.decision == "rejected":
-            rejected[subject, partner] = age, review
+            rejected[in_any_case, partner] = age, review
     return [
         review for _, review in sorted([*approved.values(), *rejected.values()], key=lambda item: item[0])
     ]
@@ -78,7 +92,7 @@ def resolve_reviews(reviews: Iterable[Review], names: Names) -> ReviewedPairs:
         source_id = review.source_id or source_names.identify(review.source)
         target_id = review.target_id or target_names.identify(review.target)
         target = review.target
-        key = (source_id, fold(review.source))
+        key = (source_id, cased_key(review.source))
         if review.decision == "rejected":
             rejected.update(
                 product(
@@ -90,7 +104,7 @@ def resolve_reviews(reviews: Iterable[Review], names: Names) -> ReviewedPairs:
                 del approved[key]
             continue
         if review.decision != "accepted":
-            target = review.correction if review.decision == "corrected" else review.source
+            target = review.translation
             # The entities stay paired if the new text is another name of the same target.
             candidates = _entity_ids(target_names, "", target)
             target_id = target_id if target_id in candidates else target_names.identify(target)

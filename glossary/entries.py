@@ -4,15 +4,14 @@ A right pair can still be a wrong translation. Its name may mostly be an ordinar
 better known entity, and the corpus may render it more briefly than the graph does.
 """
 
-from collections import Counter
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 from ..core.pairs import Origin
 from ..core.progress import Step
 from .candidates import EntryCandidate, EntryCandidates
+from .renderings import count_renderings
 
-_MIN_ATTESTED = 3  # Fewer aligned mentions than this may all be the aligner's mistakes.
+MIN_ATTESTED = 3  # Fewer aligned mentions than this may all be the aligner's mistakes.
 _MIN_USUAL_SHARE = 1 / 3  # The share of a name's mentions that makes a rendering the usual one.
 
 
@@ -68,7 +67,7 @@ def choose_entry(key: str, gathered: EntryCandidates) -> Entry | str:
     if decided := [candidate for candidate in candidates if candidate.decided]:
         return entry(decided[-1], decided[-1].target)
     best = max(candidates, key=strength)
-    ordinary = usage.case < 0 or (not usage.case and usage.mentions >= _MIN_ATTESTED)
+    ordinary = usage.case < 0 or (not usage.case and usage.mentions >= MIN_ATTESTED)
     if ordinary and support(best) < _MIN_USUAL_SHARE * usage.mentions:
         # Many languages write "Thai Baht" in lower case, and the aligner may link only "baht".
         parts = (n for text, n in counts.items() if any(f" {text} " in f" {k} " for k in best.target_keys))
@@ -79,28 +78,10 @@ def choose_entry(key: str, gathered: EntryCandidates) -> Entry | str:
         ((usual, count),) = counts.most_common(1)
         if usual in best.target_keys:
             return entry(best, best.target_keys[usual])
-        if count >= max(_MIN_ATTESTED, _MIN_USUAL_SHARE * usage.mentions):
+        if count >= max(MIN_ATTESTED, _MIN_USUAL_SHARE * usage.mentions):
             return entry(best, spellings[usual])
     paired = {candidate.pair.source_id for candidate in candidates}
     entities = (source_names.graph.entities[number] for number in source_names.candidates.get(key, ()))
     if not support(best) and any(e.degree > best.prominence and e.id not in paired for e in entities):
         return "left out for a better known bearer that has no pair"
     return entry(best, best.target)
-
-
-def count_renderings(key: str, gathered: EntryCandidates) -> tuple[Counter[str], Mapping[str, str]]:
-    """Count a term's translations by key, and say how each is spelt. Praze counts as Praha."""
-    _, target_names = gathered.names
-    _, target_inflection = gathered.inflections
-    known = {
-        k: name for candidate in gathered.by_term.get(key, ()) for k, name in candidate.target_keys.items()
-    }
-    counts = Counter[str]()
-    spellings = {}
-    for rendering in gathered.usage(key).renderings:
-        found = target_names.tokeniser.key(rendering.text)
-        if found not in known:
-            found = next((name for name in known if target_inflection.is_form(found, name)), found)
-        counts[found] += rendering.count
-        spellings.setdefault(found, known.get(found, rendering.text))
-    return counts, spellings

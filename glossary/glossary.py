@@ -11,6 +11,7 @@ from ..core.errors import ExonymError
 from ..core.languages import Closeness, closeness, language_pair
 from ..corpus.convention import Convention
 from ..corpus.tokens import Tokeniser
+from .case_variants import variant_key
 from .lexicon import Lexicon
 from .lexicon_files import LEXICON_FILE, read_lexicon
 from .linking import Linker
@@ -47,7 +48,8 @@ class Glossary:
     It needs no model, project or server, and never changes once it is made.
 
     `pairs` holds `(source, target)` tuples or records with a `source` and a `target`, or maps sources to
-    targets. If a source has several targets, the first is used. `languages` is such as `("en", "de")`.
+    targets. If a source has several targets, the first is used; sources that differ in case are
+    separate terms. `languages` is such as `("en", "de")`.
     """
 
     def __init__(
@@ -57,7 +59,7 @@ class Glossary:
         tokeniser = Tokeniser(source_language)
         terms: dict[str, tuple[str, str]] = {}
         for source, target in map(_texts, pairs.items() if isinstance(pairs, Mapping) else pairs):
-            terms.setdefault(tokeniser.key(source), (source, target))
+            terms.setdefault(variant_key(tokeniser.key(source), source), (source, target))
         as_written = Convention(Tokeniser(target_language), segmented=False, escaped=False, lower_case=False)
         self._lexicon = Lexicon(languages, as_written).with_terms(list(terms.values()))
 

@@ -6,11 +6,14 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 
 from ..core.graphs import Entity
+from ..corpus.casing import capitals
 from ..corpus.convention import Convention
 from ..corpus.inflection import Inflection
 from ..corpus.tokens import Tokeniser
 from .candidates import EntryCandidate, EntryCandidates
-from .entries import Entry, choose_entry, count_renderings
+from .case_variants import name_key, variant_key
+from .entries import MIN_ATTESTED, Entry, choose_entry
+from .renderings import count_renderings
 
 # A title that needs a disambiguator, or must be cut at a comma, is not what its name usually means.
 _SECONDARY_TITLE_WEIGHT = 0.25
@@ -60,14 +63,21 @@ class Lexicon:
     inflections: tuple[Inflection, Inflection] = (Inflection(), Inflection())
 
     def with_terms(self, terms: Sequence[tuple[str, str]]) -> "Lexicon":
-        """Put a user's own sources and targets in place of whatever the graphs say about them."""
-        key = Tokeniser(self.languages[0]).key
-        added = {}
+        """Put a user's own sources and targets in place of whatever the graphs say about them.
+
+        Sources that differ only in case are separate terms. Of two that do not differ, the later wins.
+        """
+        key_of = Tokeniser(self.languages[0]).key
+        added: dict[str, Term] = {}
         for source, target in terms:
-            known = self.terms.get(key(source), Term(source, ()))
-            sense = Sense(target=target, origin="user")
-            added[key(source)] = replace(known, text=source, senses=(sense,), decided=True)
-        return replace(self, terms=self.terms | added)
+            key = key_of(source)
+            known = self.terms.get(key)
+            if key in added and capitals(added[key].text) != capitals(source):
+                key = variant_key(key, source)
+            statistics = (known.mentions, known.case) if known else (0, 0.0)
+            added[key] = Term(source, (Sense(target=target, origin="user"),), *statistics, decided=True)
+        kept = {key: term for key, term in self.terms.items() if key in added or name_key(key) not in added}
+        return replace(self, terms=kept | added)
 
 
 def build_lexicon(
@@ -114,6 +124,12 @@ def _term(key: str, text: str, entity_senses: Sequence[Sense], gathered: EntryCa
     outcome = choose_entry(key, gathered) if candidates else None
     entry = outcome if isinstance(outcome, Entry) else None
 
+    def attested(target_key: str) -> int:
+        """The aligner often misses a rare name, so there it is enough that the corpus has the target too."""
+        rare = usage.mentions < MIN_ATTESTED and usage.case > 0
+        other = gathered.target_usages.get(target_key) if rare else None
+        return max(counts[target_key], min(usage.mentions, other.mentions) if other else 0)
+
     def paired(sense: Sense, candidate: EntryCandidate) -> Sense:
         pair = candidate.pair
         chosen = (
@@ -128,7 +144,7 @@ def _term(key: str, text: str, entity_senses: Sequence[Sense], gathered: EntryCa
             target_id=pair.target_id,
             origin=pair.origin,
             confidence=1.0 if pair.confidence is None else round(pair.confidence, 4),
-            attested=counts[target_names.tokeniser.key(target)],
+            attested=attested(target_names.tokeniser.key(target)),
         )
 
     decided = [candidate for candidate in candidates if candidate.decided][-1:]

@@ -1,6 +1,6 @@
 """The glossary in a model folder."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
@@ -8,6 +8,8 @@ from pydantic import TypeAdapter, ValidationError
 from ..core.atomic import replacing
 from ..core.errors import ExonymError
 from ..core.manifest import newer_model
+from ..corpus.spelling import visible
+from ..corpus.tokens import Tokeniser
 from .lexicon import Lexicon
 
 LEXICON_FILE = "glossary.json"
@@ -37,9 +39,18 @@ def read_lexicon(path: Path) -> Lexicon:
         content = path.read_bytes()
         if (version := TypeAdapter(_Version).validate_json(content).format) > _FORMAT:
             raise newer_model(path.parent, f"glossary format {version}")
-        return TypeAdapter(_Stored).validate_json(content).glossary
+        lexicon = TypeAdapter(_Stored).validate_json(content).glossary
     except (OSError, ValidationError) as error:
         cause = error.errors()[0]["msg"] if isinstance(error, ValidationError) else error.strerror
         raise ExonymError(
             f"{path} is damaged or unreadable ({cause}). Write it again with `export model --glossary-only`."
         ) from None
+    return _with_visible_keys(lexicon)
+
+
+def _with_visible_keys(lexicon: Lexicon) -> Lexicon:
+    """Version 0.1 kept a name's invisible characters in its key. A term that has the clean key keeps it."""
+    key_of = Tokeniser(lexicon.languages[0]).key
+    rekeyed = {key_of(term.text): term for key, term in lexicon.terms.items() if visible(key) != key}
+    kept = {key: term for key, term in lexicon.terms.items() if visible(key) == key}
+    return replace(lexicon, terms=rekeyed | kept)

@@ -2,17 +2,21 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 from os.path import commonprefix
 
 from ..core.annotation import Link, Name, Sentence
+from ..core.languages import base_language
+from ..corpus.casing import capitals, is_acronym, may_be_acronym
 from ..corpus.convention import Convention
 from ..corpus.forms import FormFinder
 from ..corpus.inflection import Inflection
-from ..corpus.mentions import Mention, MentionFinder, adjoins_capital, letter_case
+from ..corpus.mentions import Mention, MentionFinder, leftmost_longest
 from ..corpus.tokens import Tokeniser, Tokens
-from ..corpus.verbatim import ADDRESS
-from .lexicon import Lexicon
-from .senses import Occurrence, choose_sense, min_probability
+from .case_variants import name_key
+from .lexicon import Lexicon, Term
+from .occurrences import CAPITALISES_NOUNS, Occurrence, describe_occurrence
+from .senses import choose_sense, min_probability
 
 
 class Linker:
@@ -21,51 +25,69 @@ class Linker:
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
         self._tokeniser = Tokeniser(lexicon.languages[0])
-        # The decided terms come first, so that both finders number them alike.
-        decided = [key for key, term in lexicon.terms.items() if term.decided]
-        self._keys = list(dict.fromkeys([*decided, *lexicon.terms]))
+        self._terms = list(lexicon.terms.values())
+        self._keys = list(map(name_key, lexicon.terms))
         self._finder = MentionFinder(self._keys, self._tokeniser, lexicon.inflections[0])
-        self._decided = MentionFinder(decided, self._tokeniser, lexicon.inflections[0]) if decided else None
         self._names: dict[str, Name] = {}
 
     def link(self, text: str, unlikely: bool = False) -> Sentence:
         """Return the text with its links. With `unlikely`, keep even those of a low probability."""
         tokens = self._tokeniser.tokenise(text)
-        mentions = self._finder.find(tokens)
-        links = []
-        addresses = [match.span() for match in ADDRESS.finditer(text)] if mentions else []
+        candidates = [each for each in self._finder.candidates(tokens) if self._case_allows(text, each)]
+        candidates.sort(key=partial(self._rank, text))
+        mentions = leftmost_longest(candidates)
         # A person's term is not hidden by a longer name that gets no link.
-        for mention in dict.fromkeys(mentions + self._decided.find(tokens) if self._decided else mentions):
-            term = self._lexicon.terms[self._keys[mention.name]]
-            free = all(link.stop <= mention.start or mention.stop <= link.start for link in links)
-            if free and not _inside(mention, addresses) and any(sense.target for sense in term.senses):
-                occurrence = self._occurrence(text, tokens, mentions, mention, term.text)
+        decided = [each for each in candidates if self._terms[each.name].decided]
+        links = []
+        linked_words: set[int] = set()
+        for mention in dict.fromkeys(mentions + decided):
+            term = self._terms[mention.name]
+            words = range(mention.first, mention.last + 1)
+            if linked_words.isdisjoint(words) and any(sense.target for sense in term.senses):
+                occurrence = self._occurrence(tokens, mentions, mention)
                 sense, probability = choose_sense(term, occurrence)
                 if sense.target and (unlikely or probability >= min_probability(term)):
                     described = sense.source_id, sense.target_id, sense.origin, probability
-                    links.append(Link(mention.start, mention.stop, self._name(sense.target), *described))
+                    name = self._name(self._in_case(sense.target, term, occurrence))
+                    links.append(Link(mention.start, mention.stop, name, *described))
+                    linked_words.update(words)
         return Sentence(text, sorted(links, key=lambda link: link.start))
 
-    def _occurrence(
-        self, text: str, tokens: Tokens, mentions: Sequence[Mention], mention: Mention, name: str
-    ) -> Occurrence:
-        case = letter_case(text[mention.start : mention.stop], mention.first)
-        if (case < 0 and (name.islower() or text.islower())) or text.isupper():
-            case = 0
-        beside_capital = adjoins_capital(text, mention.start, mention.stop)
-        context = {*tokens.words[: mention.first], *tokens.words[mention.last + 1 :]}
-        context.update(self._keys[other.name] for other in mentions if other.name != mention.name)
-        return Occurrence(mention.last - mention.first + 1, case, beside_capital and case >= 0, context)
+    def _case_allows(self, text: str, mention: Mention) -> bool:
+        """An acronym needs its capitals, unless the model was trained without any."""
+        term = self._terms[mention.name]
+        if not is_acronym(term.text):
+            return True
+        lower_cased = self._lexicon.convention.lower_case or (term.case < 0 and not term.decided)
+        return (lower_cased and text.islower()) or may_be_acronym(text, mention.start, mention.stop)
+
+    def _rank(self, text: str, mention: Mention) -> tuple[int, ...]:
+        """Of the terms that fit the same words, prefer the one with the mention's capitals."""
+        written = text[mention.start : mention.stop]
+        name = self._terms[mention.name].text
+        case = capitals(written) != capitals(name), written[:1].isupper() != name[:1].isupper()
+        return mention.first, -mention.last, mention.change, *case
+
+    def _occurrence(self, tokens: Tokens, mentions: Sequence[Mention], mention: Mention) -> Occurrence:
+        term = self._terms[mention.name]
+        context = set()
+        if any(sense.cues for sense in term.senses):
+            context = {*tokens.words[: mention.first], *tokens.words[mention.last + 1 :]}
+            context.update(self._keys[other.name] for other in mentions if other.name != mention.name)
+        language = self._tokeniser.language
+        return describe_occurrence(tokens.text, mention, term.text, language, context, not term.decided)
+
+    def _in_case(self, target: str, term: Term, occurrence: Occurrence) -> str:
+        """Take the capital off a label, such as Орк, where text and corpus use it as a common noun."""
+        common = occurrence.case < 0 and term.case < 0 and not term.decided
+        is_label = target[:1].isupper() and len(capitals(target)) == 1
+        keeps_capital = base_language(self._lexicon.languages[1]) in CAPITALISES_NOUNS
+        return target[0].lower() + target[1:] if common and is_label and not keeps_capital else target
 
     def _name(self, target: str) -> Name:
         if target not in self._names:
             self._names[target] = target_name(target, self._lexicon.convention, self._lexicon.inflections[1])
         return self._names[target]
-
-
-def _inside(mention: Mention, spans: Sequence[tuple[int, int]]) -> bool:
-    own = mention.start, mention.stop
-    return any(start <= own[0] and own[1] <= stop and (start, stop) != own for start, stop in spans)
 
 
 def target_name(target: str, convention: Convention, inflection: Inflection) -> Name:

@@ -6,10 +6,10 @@ name that it has often is judged by its counts, and one that it lacks by the sen
 
 import math
 from collections import Counter
-from collections.abc import Set
-from dataclasses import dataclass
 
+from ..corpus.casing import capitals
 from .lexicon import Sense, Term
+from .occurrences import Neighbour, Occurrence
 
 # What each feature adds to the log-odds that a mention names an entity of the graph.
 _ANY_MENTION = 1.0
@@ -21,6 +21,7 @@ _SHORT_OR_NUMERIC = -3.0
 _BESIDE_CAPITAL = -2.0
 
 _CUED_SENSE_WEIGHT = 20  # How much likelier a sense is if one of its cues is in the sentence.
+_LONGER_NAME_SHARE = 0.5  # How often, at best, a part of a longer name keeps its own translation.
 _PRIOR_MENTIONS = 2  # How many of the corpus's mentions the prior is worth.
 
 _MIN_PROBABILITY_UNSEEN = 0.6
@@ -28,21 +29,10 @@ _MIN_PROBABILITY_FAMILIAR = 0.8
 _FAMILIAR_MENTIONS = 10
 
 
-@dataclass(frozen=True)
-class Occurrence:
-    """What a sentence shows about one mention."""
-
-    words: int
-    case: int
-    """1 if it has capitals of its own, -1 if it lacks those of the name, and 0 where case says nothing."""
-    beside_capital: bool
-    """Whether a capitalised word adjoins it, as "Müller" does "Max"."""
-    context: Set[str]
-    """The keys of the sentence's other words and mentions."""
-
-
 def choose_sense(term: Term, occurrence: Occurrence) -> tuple[Sense, float]:
     """Return the likeliest sense, and the probability that its target is the translation."""
+    if occurrence.title_as_prose:
+        return next((sense for sense in term.senses if sense.target), term.senses[0]), 0.0
     cued = [not occurrence.context.isdisjoint(sense.cues) for sense in term.senses]
     if term.decided:
         # A decision about "Time" is not one about "time".
@@ -57,7 +47,9 @@ def choose_sense(term: Term, occurrence: Occurrence) -> tuple[Sense, float]:
 
     def probability(number: int) -> float:
         sense = term.senses[number]
-        prior = _entity_probability(term, occurrence, cued[number]) * shares[sense.target]
+        prior = _entity_probability(term, sense, occurrence, cued[number]) * shares[sense.target]
+        if occurrence.neighbour is Neighbour.NAME and not cued[number]:
+            return prior * _LONGER_NAME_SHARE  # The corpus's counts are of the name alone.
         if term.case < 0 < occurrence.case and cued[number] and not sense.attested:
             return prior  # The corpus has only the ordinary word, and this is not that.
         return (sense.attested + _PRIOR_MENTIONS * prior) / (term.mentions + _PRIOR_MENTIONS)
@@ -73,15 +65,17 @@ def min_probability(term: Term) -> float:
     return _MIN_PROBABILITY_UNSEEN + familiarity * (_MIN_PROBABILITY_FAMILIAR - _MIN_PROBABILITY_UNSEEN)
 
 
-def _entity_probability(term: Term, occurrence: Occurrence, cued: bool) -> float:
+def _entity_probability(term: Term, sense: Sense, occurrence: Occurrence, cued: bool) -> float:
     short_or_numeric = len(term.text) <= 1 + term.text.isascii() or not any(map(str.isalpha, term.text))
+    # A phrase in lower case, such as "old friend", is prose if its translation would bring capitals back.
+    phrase = occurrence.words > 1 and not (occurrence.case < 0 and capitals(sense.target))
     log_odds = (
         _ANY_MENTION
         + _CAPITALISED * (occurrence.case > 0)
         + _LOWER_CASE * (occurrence.case < 0)
-        + _SEVERAL_WORDS * (occurrence.words > 1)
+        + _SEVERAL_WORDS * phrase
         + _CUED * cued
         + _SHORT_OR_NUMERIC * short_or_numeric
-        + _BESIDE_CAPITAL * occurrence.beside_capital
+        + _BESIDE_CAPITAL * (occurrence.neighbour is not Neighbour.NONE)
     )
     return 1 / (1 + math.exp(-log_odds))

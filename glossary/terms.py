@@ -13,7 +13,7 @@ from ..corpus.folding import fold
 from ..corpus.names import index_names
 from ..formats.lines import file_format
 from ..formats.tbx import read_concepts
-from .decisions import Review, current_reviews, resolve_reviews
+from .decisions import Review, current_reviews
 from .lexicon import Lexicon
 from .review_files import first_translations, read_all_reviews
 
@@ -56,12 +56,17 @@ def read_term_rules(path: Path, languages: tuple[str, str], uses_synonyms: bool 
     source, target = (index_names(Graph(code, [], [], np.empty((0, 3), np.int32))) for code in languages)
     step = Step("")
     reviews = list(read_all_reviews(path, (source, target), "utf-8", step))
-    first = first_translations(reviews, Step("") if uses_synonyms else step)
-    approved = resolve_reviews(current_reviews(first), (source, target)).approved
+    standing = first_translations(reviews, Step("") if uses_synonyms else step)
+    # Most termbases take nothing back, and this is a large share of a translator's start-up.
+    overturning = any(review.decision in ("rejected", "undecided") for review in standing)
+    if overturning:
+        standing = [review for review in current_reviews(standing) if review.decision != "rejected"]
     for what, count in step.counts.items():
         Progress().warn(f"{path}: {count:,} {what}.")
-    terms = [(pair.source, pair.target) for pair in approved if pair.source and pair.target]
-    forbidden = forbidden_terms(reviews)
+    terms = [
+        (review.source, review.translation) for review in standing if review.source and review.translation
+    ]
+    forbidden = forbidden_terms(reviews) if overturning else []
     if not (terms or forbidden):
         raise ExonymError(f"{path} has no term with a translation, from {' to '.join(languages)}.")
     admitted = [(review.source, review.correction) for review in reviews if review.decision == "corrected"]

@@ -9,7 +9,7 @@ from ...core.errors import ExonymError
 from ...core.graphs import Graph
 from ...core.identifiers import predicate_rank
 from ...core.progress import Step
-from ...corpus.mentions import MentionFinder
+from ...corpus.mentions import GraphNameFinder
 from ...corpus.names import NameIndex, index_names
 from ...corpus.parallel import read_pairs
 from ...graph.files.reading import curated_graph
@@ -111,21 +111,16 @@ def _check_corpus(
     workspace: Workspace, split: str, files: Sequence[str], names: Sequence[NameIndex | None]
 ) -> dict[str, int]:
     languages = workspace.inputs.pivot_languages if split == "pivot" else workspace.languages
-    sides = [(side, index, list(index.candidates), set[int]()) for side, index in enumerate(names) if index]
-    finders = [MentionFinder(keys, index.tokeniser) for _, index, keys, _ in sides]
+    sides = [(side, index, GraphNameFinder(index), set[str]()) for side, index in enumerate(names) if index]
     with workspace.progress.step(f"Read the {split} corpus") as step:
         for pair in step.track(
             read_pairs(workspace.inputs.paths(files), languages, workspace.config.corpus.encoding, step)
         ):
-            for (side, index, _, found), finder in zip(sides, finders, strict=True):
-                found.update(
-                    mention.name for mention in finder.find(index.tokeniser.tokenise(pair.texts[side]))
-                )
+            for side, _, finder, found in sides:
+                found.update(finder.keys_in(pair.texts[side]))
     mentioned = {
-        f"{index.graph.language} entities mentioned": len(
-            {n for name in found for n in index.candidates[keys[name]]}
-        )
-        for _, index, keys, found in sides
+        f"{index.graph.language} entities mentioned": len({n for key in found for n in index.candidates[key]})
+        for _, index, _, found in sides
     }
     return {"pairs": int(step.done), **step.counts, **mentioned}
 

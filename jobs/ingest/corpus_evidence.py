@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ...core.parallel import blocks
 from ...core.progress import Step
 from ...corpus.alignment.symmetrisation import Links, symmetrise
-from ...corpus.encoding import Side
+from ...corpus.encoding import Side, without_false_acronyms
 from ...corpus.incremental import EncodedCorpus
 from ...corpus.names import NameIndex
 from ...corpus.phrases import aligned_mentions
@@ -19,13 +19,14 @@ from ...store import tables
 from ...store.evidence import replace_translations, replace_usages
 from ...store.sentences import training_pairs_at
 from ..runtime.workspace import Workspace
+from .corpus import conventions
 
 
 def store_evidence(workspace: Workspace, corpus: EncodedCorpus) -> dict[str, int]:
     """Store the mentions, the phrase pairs between names, the word table and the usages, and count them."""
     database = workspace.servers.postgres()
     source_names, target_names = workspace.graphs.names()
-    source, target = corpus.sides
+    source, target = (_true_mentions(workspace, corpus, side) for side in (0, 1))
     source_keys, target_keys = corpus.keys
     with workspace.progress.step("Extract phrase pairs") as step:
         links = symmetrise(source, target, corpus.alignment)
@@ -42,6 +43,16 @@ def store_evidence(workspace: Workspace, corpus: EncodedCorpus) -> dict[str, int
         }
         _store_corpus_entities(workspace, (source, target), corpus.keys, step)
     return step.counts
+
+
+def _true_mentions(workspace: Workspace, corpus: EncodedCorpus, side: int) -> Side:
+    """Return a side without the ordinary words that are spelt like acronyms, where case tells them apart."""
+    encoded = corpus.sides[side]
+    if conventions(workspace)[side].lower_case:
+        return encoded
+    return without_false_acronyms(
+        encoded, list(map(workspace.graphs.names()[side].is_acronym, corpus.keys[side]))
+    )
 
 
 def _store_corpus_entities(
@@ -89,7 +100,10 @@ def _store_mentions(
         tables.mentions, ((code, *row) for side, code in languages for row in described(side, slice(None)))
     )
     aligned = aligned_mentions(*sides, links)
-    pairs = zip(described(0, aligned[:, 0]), described(1, aligned[:, 1]), strict=True)
+    # Pseudo pairs put a dictionary form in a mention's place, so they can use only the uninflected ones.
+    inflected = sides[0].mentions["inflected"][aligned[:, 0]] | sides[1].mentions["inflected"][aligned[:, 1]]
+    plain = aligned[~inflected]
+    pairs = zip(described(0, plain[:, 0]), described(1, plain[:, 1]), strict=True)
     store.replace(tables.aligned_mentions, ((s[0], t[0], *s[1:], *t[2:]) for s, t in pairs))
     return aligned
 

@@ -82,7 +82,7 @@ def _find_mentions(
         else:
             old, old_keys = earlier.sides[side], earlier.keys[side]
             touched = may_mention(
-                old, set(keys).symmetric_difference(old_keys), workspace.inputs.tokenisers[side].joiner
+                old, set(keys).symmetric_difference(old_keys), workspace.inputs.tokenisers[side]
             )
             rows = np.where(touched[rows], -1, rows)
             number = {key: place for place, key in enumerate(keys)}

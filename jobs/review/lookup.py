@@ -9,6 +9,7 @@ from ...core.graphs import Entity
 from ...core.pairs import Pair
 from ...core.progress import Step
 from ...glossary.candidates import EntryCandidates
+from ...glossary.case_variants import variant_key
 from ...glossary.entries import Entry, choose_entry
 from ...induction.methods import method_named
 from ...store import tables
@@ -68,6 +69,8 @@ def _paraphrases(workspace: Workspace, text: str) -> list[Row]:
 def _entry(candidates: EntryCandidates, term: str) -> str | None:
     """Say what the glossary does with a source term that some pair has."""
     key = candidates.names[0].tokeniser.key(term)
+    if variant_key(key, term) in candidates.by_term:
+        key = variant_key(key, term)
     outcome = choose_entry(key, candidates) if key in candidates.by_term else None
     return f"{outcome.source} → {outcome.target}" if isinstance(outcome, Entry) else outcome
 

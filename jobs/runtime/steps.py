@@ -56,7 +56,7 @@ _TABLE = (
     PipelineStep("graphs loaded", 1, (), "ingest.graphs:LoadGraphs", "load"),
     PipelineStep("graphs read", 1, ("graphs loaded",), "ingest.snapshots:SnapshotGraphs", "load"),
     PipelineStep("paraphrases", 1, (), "training.paraphrasing:FindParaphrases"),
-    PipelineStep("analysis", 1, ("corpus", "graphs read"), "ingest.analysis:AnalyseCorpus", "analyse"),
+    PipelineStep("analysis", 2, ("corpus", "graphs read"), "ingest.analysis:AnalyseCorpus", "analyse"),
     PipelineStep("embedding", 1, ("graphs read",), "pairing.embedding:EmbedGraphs"),
     PipelineStep("induction", 1, ("analysis",), "pairing.induction:Induce", methods=METHODS),
     PipelineStep("write-back", 1, ("induction",), "pairing.write_back:WriteBack", "publish"),

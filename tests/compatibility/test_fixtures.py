@@ -25,6 +25,13 @@ CREATE (a)-[r:$(edge.type)]->(b) SET r = edge.properties
 """
 
 
+def redone(recorder):
+    """Return the costly steps since the last call."""
+    steps = {title.split()[0] for title in recorder.steps} & {"Load", "Align", "Induce", "Train"}
+    recorder.steps.clear()
+    return steps
+
+
 @pytest.mark.parametrize("name", ["schema-2", "schema-3", "schema-4"])
 def test_a_stored_project_opens_whole_and_goes_on(
     name, tmp_path, services, shared_servers, ray_started, recorder
@@ -41,9 +48,18 @@ def test_a_stored_project_opens_whole_and_goes_on(
         project._progress = recorder
         assert answers(project, tmp_path) == json.loads((tmp_path / "answers.json").read_text())
         assert [run["method"] for run in project.runs()] == ["linear", "bootstrap", "bootstrap"]
-        project.train()
-        assert not recorder.warnings
-        assert not {title.split()[0] for title in recorder.steps} & {"Load", "Align", "Induce", "Train"}
+
+        # The analysis now finds more mentions. So it and what follows it are stale, and nothing else is.
+        assert recorder.warnings
+        assert all("from an earlier version of Exonym" in warning for warning in recorder.warnings)
+        assert redone(recorder) == {"Align"}  # For the pseudo pairs of the exported corpus.
+        assert project.status()["run"]["stale"]
+        assert project.status()["transformer_enhanced_model"]["stale"]
+        project.induce()
+        assert redone(recorder) == {"Induce"}
+        assert not project.status()["run"]["stale"]
+        project.induce()
+        assert not redone(recorder)
 
         for language, edge in (("en", "in\tItaly"), ("de", "liegtIn\tItalien")):
             with (tmp_path / f"{language}.tsv").open("a") as graph:

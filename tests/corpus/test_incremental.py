@@ -14,7 +14,12 @@ def spelt(side):
 
 
 @pytest.mark.parametrize(
-    ("language", "words"), [("en", ["a ", "ab ", "B ", "é "]), ("ja", ["京都", "東", "府", "の"])]
+    ("language", "words"),
+    [
+        ("en", ["a ", "ab ", "B ", "é ", "cafe ", "cafés ", "ca\u00adfe "]),
+        ("ja", ["京都", "東", "府", "の", "京\u200b都"]),
+        ("ko", ["서울 ", "서울에서 ", "역 "]),
+    ],
 )
 @given(st.data())
 def test_reading_only_what_changed_gives_what_reading_it_all_would(language, words, data):
@@ -28,7 +33,7 @@ def test_reading_only_what_changed_gives_what_reading_it_all_would(language, wor
     earlier = concatenate([encode(tokeniser, old_keys, old)])
 
     rows = earlier_rows(short_hashes(old), short_hashes(new))
-    rows[may_mention(earlier, set(old_keys) ^ set(keys), tokeniser.joiner)[rows]] = -1
+    rows[may_mention(earlier, set(old_keys) ^ set(keys), tokeniser)[rows]] = -1
     names = np.array([keys.index(key) if key in keys else -1 for key in old_keys], np.int32)
     fresh = encode(tokeniser, keys, [text for text, row in zip(new, rows, strict=True) if row < 0])
     assert spelt(splice(earlier, names, rows, fresh)) == spelt(encode(tokeniser, keys, new))

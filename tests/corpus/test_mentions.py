@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from exonym.core.graphs import Entity, build_graph
 from exonym.corpus.convention import observe_convention
 from exonym.corpus.folding import fold
-from exonym.corpus.mentions import MentionFinder
+from exonym.corpus.mentions import GraphNameFinder, MentionFinder
 from exonym.corpus.names import index_names
 from exonym.corpus.tokens import Tokeniser
 
@@ -88,3 +88,8 @@ def test_names_resolve_by_id_title_and_the_part_before_a_comma():
 )
 def test_a_name_is_written_as_the_corpus_would(language, sample, name, written):
     assert observe_convention(Tokeniser(language), [sample]).write(name) == written
+
+
+def test_a_line_mentions_an_acronym_only_in_capitals():
+    finder = GraphNameFinder(index_names(build_graph("en", [Entity("a", "WHO"), Entity("b", "Oslo")], [])))
+    assert list(finder.keys_in("Who is in Oslo? The WHO.")) == ["oslo", "who"]

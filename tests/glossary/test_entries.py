@@ -11,6 +11,7 @@ from exonym.core.progress import Step
 from exonym.corpus.names import index_names
 from exonym.formats.tbx import read_tbx
 from exonym.glossary.candidates import gather_candidates
+from exonym.glossary.decisions import Review, current_reviews, resolve_reviews
 from exonym.glossary.entries import Entry, build_glossary
 from exonym.glossary.formats import write_glossary
 
@@ -103,3 +104,37 @@ def test_tbx_3_gives_the_preferred_term_and_no_deprecated_one(tmp_path):
     step = Step("")
     assert list(read_tbx(tmp_path / "t.tbx", ("en", "de"), step)) == [("Cologne", "Köln")]
     assert step.counts == {"entries without both en and de": 1}
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "renderings", "target_mentions", "expected"),
+    [
+        ("Konrad", "Конрад", {"Конрада": 9, "Конрад": 2}, 11, ("Конрад", 11)),
+        ("Ancient Forest", "Древний лес", {"Древний": 6, "Древнем лесу": 2}, 0, ("Древний лес", 8)),
+        ("Isle of Alduin", "Остров Алдуин", {"на остров Алдуин": 4}, 4, ("Остров Алдуин", 4)),
+        ("Greatwood", "Древний лес", {"Древнего": 6}, 7, ("Древний лес", 6)),
+        ("Macedonia", "Северная Македония", {"Македонии": 9, "Македония": 3}, 1, ("Македония", 12)),
+        ("China", "КНР", {"Китая": 9, "Китай": 4, "КНР": 1}, 1, ("Китай", 13)),
+    ],
+)
+def test_a_form_or_a_fragment_is_no_other_rendering(source, target, renderings, target_mentions, expected):
+    sides = ("en", source), ("ru", target)
+    names = [index_names(Graph(code, [Entity(code, name)], [], None)) for code, name in sides]
+    usage = Usage(source.lower(), sum(renderings.values()), 1, [Rendering(*r) for r in renderings.items()])
+    usages = {source.lower(): usage}, {target.lower(): Usage(target.lower(), target_mentions, 1, [])}
+    pair = Pair("en", "ru", source, target, "induced", 0.9)
+    (entry,) = build_glossary(gather_candidates([pair], names, usages, Step("")), Step(""))
+    assert (entry.target, entry.attested) == expected
+
+
+def test_decided_terms_that_differ_in_case_both_get_entries(names):
+    terms = {"Turkey": "トルコ", "turkey": "七面鳥"}
+    history = [Review("corrected", "", "", source, "", target) for source, target in terms.items()]
+
+    def entries(history):
+        approved = resolve_reviews(current_reviews(history), names).approved
+        return {entry.source: entry.target for entry in glossary_of(approved, names, Step(""))}
+
+    assert entries(history) == terms
+    assert entries([*history, Review("undecided", "", "", "Turkey", "")]) == {"turkey": "七面鳥"}
+    assert entries([history[0], Review("undecided", "", "", "TURKEY", "")]) == {}

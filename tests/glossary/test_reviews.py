@@ -98,7 +98,7 @@ def test_an_alias_falls_with_the_pair_that_it_extends(pairs, names):
 
 @pytest.mark.parametrize("header", ["", "English\tJapanese\n"])
 def test_a_termbase_is_approved_by_name_even_where_no_entity_bears_it(tmp_path, names, header):
-    (tmp_path / "terms.tsv").write_text(f"{header}jazz\tジャズ\nAcme\tアクメ\nACME\tアクミ\n")
+    (tmp_path / "terms.tsv").write_text(f"{header}jazz\tジャズ\nAcme\tアクメ\nAcme\tアクミ\n")
     step = Step("")
     approved = resolve_reviews(read_review_file(tmp_path / "terms.tsv", names, "utf-8", step), names).approved
     assert [(p.source_id, p.target_id, p.target) for p in approved] == [
