@@ -97,15 +97,19 @@ class ProtectedDecoder:
     def _assemble(
         self, line: Sentence, layout: Layout, pieces: Sequence[Sentence], results: Sequence[Restored]
     ) -> Translation:
-        text = layout.assemble((result.text for result in results), self.language).strip()
+        text = _one_line(layout.assemble((result.text for result in results), self.language))
         if line.markup and code_problems(line.text, text):
-            return Translation(" ".join(line.text.splitlines()).strip(), [], [UNTRANSLATED])
+            return Translation(_one_line(line.text), [], [UNTRANSLATED])
         # A name that does not fit the model even alone is left to it.
         given = {link.name for piece in pieces for link in piece.links}
         flags = [flag for result in results for flag in result.flags]
         flags += [_missing(link.name) for link in line.links if link.name not in given]
         flags += [f"The number {number.text} is missing." for number in lost_numbers(line, text)]
         return Translation(text, [k for k in line.links if k.name in given], list(dict.fromkeys(flags)))
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.splitlines()).strip()
 
 
 def _lost_names(piece: Sentence, output: str) -> list[str]:

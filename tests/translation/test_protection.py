@@ -1,5 +1,6 @@
 """Markup, numbers and names, through decoders that do their worst."""
 
+import io
 import re
 from collections import Counter
 from xml.etree import ElementTree
@@ -9,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from exonym import ExonymError, Segment, Translator
+from exonym.cli.main import main
 from exonym.core.annotation import Placeholders
 from exonym.corpus.convention import Convention
 from exonym.corpus.tokens import Tokeniser
@@ -64,7 +66,11 @@ def explain(line, rewrite, **options):
         ("the caf&eacute;", {"the café": "das Café"}, "das Caf&eacute;"),
         ("<b>a and b</b>", {"a and b": "x & y"}, "<b>x &amp; y</b>"),
         ("a {0}", {"a X1": "X1 x X1 <i> X7 %s"}, "{0} x"),
+        ("a {0}.", {"a X1.": "X1 x X1, y X2."}, "{0} x, y."),
         ("plain", {"plain": "schlicht </i>"}, "schlicht"),
+        ("<b>5% more</b>", {"5% more": "%5 daha"}, "<b>%5 daha</b>"),
+        ("a 20% rise", {"a 20% rise": "ein 20 %iger Anstieg"}, "ein 20 %iger Anstieg"),
+        ("One<br>\nTwo", {"One": "Eins", "Two": "Zwei"}, "Eins<br> Zwei"),
         ("{0} <br/> %s", {}, "{0} <br/> %s"),
         (
             "See {n, plural, one {# day} other {{g, select, f {her} other {his}} # days}}.",
@@ -104,6 +110,16 @@ def test_what_is_lost_or_guessed_is_flagged(line, answer, translation, flag):
     written, flags = explain(line, lambda _: answer, terms=[("Cologne", "Köln")])
     assert written == translation
     assert flags[0].startswith(flag)
+
+
+def test_the_command_line_says_which_lines_are_flagged(monkeypatch, capsys):
+    translator, _ = translator_of({"a": "x", "a X1": "x"})
+    monkeypatch.setattr("exonym.cli.commands._translator", lambda _: translator)
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"a\na {0}\n")))
+    assert main(["translate"]) == 0
+    output, errors = capsys.readouterr()
+    assert output == "x\n{0} x\n"
+    assert errors.strip() == "! Line 2: `{0}` was placed by guess."
 
 
 def test_a_lost_number_is_tried_again_as_a_placeholder():

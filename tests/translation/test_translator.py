@@ -94,6 +94,13 @@ def test_a_long_line_is_translated_to_its_end(folder):
     assert list(Translator(folder).translate([line])) == [line.upper()]
 
 
+def test_markup_survives_a_network_that_has_never_seen_any(folder):
+    edges, inner = Translator(folder).explain(["<p><i>a b c</i></p>", "a %s c"])
+    assert (edges["translation"], edges["flags"]) == ("<p><i>A B C</i></p>", [])
+    assert inner["translation"].count("%s") == 1
+    assert inner["flags"] == ["`%s` was placed by guess."]
+
+
 def test_an_endless_input_streams(folder):
     assert list(islice(Translator(folder, beam=1).translate(repeat("a b c")), 2)) == ["A B C"] * 2
 

@@ -35,7 +35,7 @@ def code_problems(source: str, translation: str) -> list[str]:
     for text in written_codes - wanted_codes:
         if text in wanted_codes:
             problems.append(f"`{text}` is there too often.")
-        elif not text.startswith("&"):  # A language may need a no-break space of its own.
+        elif not may_be_prose(text, source):
             problems.append(f"`{text}` is not in the source.")
     if problems:
         return problems
@@ -63,6 +63,13 @@ def lost_numbers(source: Sentence, translation: str) -> list[Markup]:
             if not re.search(rf"(?<!\d){digits}(?!\d)", written):
                 lost.append(Markup(*match.span(), match[0], Kind.LITERAL))
     return lost
+
+
+def may_be_prose(code: str, source: str) -> bool:
+    """Whether what looks like added markup may be the language's own: a no-break space, or Turkish "%5"."""
+    if code.startswith("%"):
+        return "%" in source and not any(mark.text.startswith("%") for mark in find_markup(source))
+    return code.startswith("&")
 
 
 def is_unnumbered(mark: Markup) -> bool:

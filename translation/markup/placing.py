@@ -1,6 +1,7 @@
 """Repairing a translation whose markup was lost, crossed or put in the wrong order."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import regex
 
@@ -9,7 +10,10 @@ from .checks import is_unnumbered
 
 Items = list[str | int]
 """A translation's words, punctuation and spaces, with each mark as its place in the source's markup."""
+SURPLUS = -1
+"""The item for a placeholder that was doubled or made up."""
 
+_STOPS = frozenset(".,;:!?)")
 _UNIT = regex.compile(r"\s+|&#?\w+;|\p{Han}|[\w--\p{Han}]+(?:['’.,:-][\w--\p{Han}]+)*|.", regex.V1)
 
 
@@ -23,7 +27,8 @@ def repair(items: Items, source: Sentence) -> tuple[Items, list[str]]:
     marks = source.markup
     partners = pair_up(marks)
     original = _source_items(source)
-    items = _without_emptied_pairs(items, original, marks, partners)
+    items = _without(items, {SURPLUS})
+    items = _without(items, _emptied(items, original, marks, partners))
     flags = []
     for place, mark in enumerate(marks):
         if place not in items:
@@ -64,15 +69,21 @@ def _width(items: Items, marks: Sequence[Markup], pair: tuple[int, int]) -> int:
     return len(_words(items[first:last], marks))
 
 
-def _without_emptied_pairs(
-    items: Items, original: Items, marks: Sequence[Markup], partners: dict[int, int]
-) -> Items:
-    """A pair that has lost its words is no better than a lost pair."""
+def _emptied(items: Items, original: Items, marks: Sequence[Markup], partners: dict[int, int]) -> set[int]:
+    """Return the tags of the pairs that have lost their words, which are no better than lost pairs."""
     present = [pair for pair in partners.items() if pair[0] in items and pair[1] in items]
-    emptied = {
-        pair[0] for pair in present if _width(original, marks, pair) and not _width(items, marks, pair)
-    }
-    return [item for item in items if item not in emptied]
+    return {pair[0] for pair in present if _width(original, marks, pair) and not _width(items, marks, pair)}
+
+
+def _without(items: Items, unwanted: set[int]) -> Items:
+    """Leave no space before a stop that came after one of them."""
+    kept: Items = []
+    for item, following in pairwise([*items, ""]):
+        if item not in unwanted:
+            kept.append(item)
+        while item in unwanted and following in _STOPS and kept and str(kept[-1]).isspace():
+            kept.pop()
+    return kept
 
 
 def _wrap_same_words(items: Items, source: Sentence, place: int, partner: int | None) -> bool:

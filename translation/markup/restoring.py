@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from ...core.annotation import Kind
 from ...corpus.verbatim import find_markup
-from .checks import code_problems
+from .checks import code_problems, may_be_prose
 from .masking import Masked, without_markup
-from .placing import Items, repair, units
+from .placing import SURPLUS, Items, repair, units
 from .spacing import write
 
 UNTRANSLATED = "The markup could not be kept, so the text is left untranslated."
@@ -43,15 +43,15 @@ def restore(masked: Masked, output: str, spaced: bool) -> Restored:
 
 
 def _read(masked: Masked, output: str) -> Iterator[str | int]:
-    """Yield the output's words, and the place in the source of each mark, the first time that it is met."""
+    """Yield the output's words, and for each placeholder the place of its mark in the source."""
     waiting: defaultdict[str, deque[int]] = defaultdict(deque)
     for place, mark in enumerate(masked.sentence.markup):
         waiting[mark.text.casefold()].append(place)
     done = 0
     for start, stop in _placeholder_spans(masked, output):
         yield from _prose(masked, output[done:start])
-        if places := waiting[output[start:stop].casefold()]:
-            yield places.popleft()
+        places = waiting[output[start:stop].casefold()]
+        yield places.popleft() if places else SURPLUS
         done = stop
     yield from _prose(masked, output[done:])
 
@@ -71,12 +71,12 @@ def _placeholder_spans(masked: Masked, output: str) -> list[tuple[int, int]]:
 
 def _prose(masked: Masked, text: str) -> Items:
     """Take out the markup that a decoder has made up, and escape the rest as the source does."""
+    whole = masked.before + masked.source.text + masked.after
     for mark in reversed(find_markup(text)):
-        if mark.kind not in (Kind.LITERAL, Kind.LETTER):
+        if mark.kind is not Kind.LITERAL and not may_be_prose(mark.text, whole):
             text = f"{text[: mark.start]} {text[mark.stop :]}"
     seen = " ".join([without_markup(masked.source), *(link.name.text for link in masked.source.links)])
     text = text.translate({ord(sign): None for sign in "<>{}" if sign not in seen})
-    whole = masked.before + masked.source.text + masked.after
     is_xml = any(mark.text[0] in "<&" for mark in find_markup(whole)) if "&" in text else False
     if is_xml and not _BARE_AMPERSAND.search(whole):
         text = _BARE_AMPERSAND.sub("&amp;", text)
