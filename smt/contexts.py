@@ -9,6 +9,8 @@ from .sources import Sources, read_sources
 from .words import plain, spell
 
 _EDGE = "¶"
+_WINDOW = 3
+_MAX_JOINER = 3  # The letters of a conjunction or a comma between two names.
 
 
 def name_context(
@@ -22,7 +24,8 @@ def name_context(
 
     start, stop = span
     earlier, previous = [_EDGE, _EDGE, *before][-2:]
-    number = model.target.numbers.get(previous, -1)
+    classes = [model.classes.classes[model.target.numbers.get(word, -1)] for word in (earlier, previous)]
+    head = _chain_start(sources.written, begin, start)
     return [
         f"source before {source(start - 1)}",
         f"source two before {source(start - 2)}",
@@ -37,10 +40,27 @@ def name_context(
         f"target before {plain(previous)}",
         f"target before ends {plain(previous)[-1:]}",
         f"target before ends {plain(previous)[-2:]}",
-        f"target before class {model.classes.classes[number]}",
+        f"target before class {classes[1]}",
+        f"target two before class {classes[0]}",
+        f"target both before {plain(earlier)[-1:]} {plain(previous)}",
         f"target two before {plain(earlier)}",
         f"both before {source(start - 1)} {plain(previous)}",
+        f"source before {source(head - 1)}" if head < start else "no chain",
+        f"source before ends {source(start - 1)[-2:]}",
+        f"shape {source(start - 1).isalpha()} {source(stop).isalpha()} {sources.written[start].islower()}",
+        *(f"source near {word}" for word in sorted({source(start - n) for n in range(1, _WINDOW + 1)})),
+        *(f"target near {word}" for word in sorted(set(map(plain, before[-_WINDOW:])))),
     ]
+
+
+def _chain_start(words: Sequence[str], begin: int, start: int) -> int:
+    """Go back over titles and joined names: in "to Prince Eldred and Konrad", "to" governs them all."""
+    while start > begin + 1:
+        is_joined = start > begin + 2 and words[start - 2].istitle() and len(words[start - 1]) <= _MAX_JOINER
+        if not (words[start - 1].istitle() or is_joined):
+            break
+        start -= 1
+    return start
 
 
 def ending_examples(

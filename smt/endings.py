@@ -78,11 +78,14 @@ class EndingModel:
         return "".join(pieces)
 
     def _scores(self, word: str, features: Sequence[str]) -> Iterator[tuple[Change, float]]:
+        """Decide first whether the word changes, so that a choice of likely endings cannot leave it bare."""
         columns = _candidates(self.tables, word)
         rows = [self._rows[feature] for feature in features if feature in self._rows]
         scores = self.weights[rows].sum(axis=0, dtype=np.float32)[columns]
-        changes = (self.tables.changes[column] for column in columns)
-        return zip(changes, special.log_softmax(scores).tolist(), strict=True)
+        scores -= np.logaddexp.reduce(scores)
+        if len(columns) > 1:
+            scores[1:] += np.logaddexp.reduce(scores[1:]) - scores[1:].max()
+        return zip((self.tables.changes[column] for column in columns), scores.tolist(), strict=True)
 
 
 def learn_endings(examples: Iterable[tuple[NameInContext, str]]) -> EndingModel | None:
