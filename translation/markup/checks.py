@@ -27,7 +27,8 @@ def markup_problems(source: str, translation: str) -> list[str]:
 def code_problems(source: str, translation: str) -> list[str]:
     """Like `markup_problems`, but only for what a program reads: tags, placeholders and ICU syntax."""
     wanted = find_markup(source)
-    written = find_markup(translation)
+    own = {mark.text for mark in wanted}
+    written = [m for m in find_markup(translation) if m.text in own or not may_be_prose(m.text, source)]
     has_choice = any(mark.kind is Kind.CHOICE for mark in wanted)
     wanted_codes = _codes(wanted, has_choice)
     written_codes = _codes(written, has_choice)
@@ -35,7 +36,7 @@ def code_problems(source: str, translation: str) -> list[str]:
     for text in written_codes - wanted_codes:
         if text in wanted_codes:
             problems.append(f"`{text}` is there too often.")
-        elif not may_be_prose(text, source):
+        else:
             problems.append(f"`{text}` is not in the source.")
     if problems:
         return problems
