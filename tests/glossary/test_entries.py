@@ -8,12 +8,14 @@ from exonym.core.evidence import Rendering, Usage
 from exonym.core.graphs import Entity, Graph, split_qualifier
 from exonym.core.pairs import Pair
 from exonym.core.progress import Step
+from exonym.corpus.convention import Convention
 from exonym.corpus.names import index_names
 from exonym.formats.tbx import read_tbx
 from exonym.glossary.candidates import gather_candidates
 from exonym.glossary.decisions import Review, current_reviews, resolve_reviews
 from exonym.glossary.entries import Entry, build_glossary
 from exonym.glossary.formats import write_glossary
+from exonym.glossary.lexicon import build_lexicon
 
 USAGES = {
     "china": Usage("china", 3649, 1, [Rendering("中国", 3000), Rendering("中華人民共和国", 128)]),
@@ -138,3 +140,15 @@ def test_decided_terms_that_differ_in_case_both_get_entries(names):
     assert entries(history) == terms
     assert entries([*history, Review("undecided", "", "", "Turkey", "")]) == {"turkey": "七面鳥"}
     assert entries([history[0], Review("undecided", "", "", "TURKEY", "")]) == {}
+
+
+@pytest.mark.parametrize(("target_mentions", "attested"), [(1, 1), (0, 0)])
+def test_a_rare_name_that_the_aligner_missed_is_attested_by_its_target(target_mentions, attested):
+    sides = ("en", "Dallben"), ("ru", "Даллбен")
+    names = [index_names(Graph(code, [Entity(code, name)], [], None)) for code, name in sides]
+    usages = {"dallben": Usage("dallben", 1, 1, [])}, {"даллбен": Usage("даллбен", target_mentions, 1, [])}
+    gathered = gather_candidates(
+        [Pair("en", "ru", "Dallben", "Даллбен", "induced", 0.9)], names, usages, Step("")
+    )
+    lexicon = build_lexicon(gathered, {}, Convention(names[1].tokeniser, False, False, False))
+    assert lexicon.terms["dallben"].senses[0].attested == attested
