@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+import regex
+
 PREFIXES = {"ar": "[وف]?[بكل]?", "he": "ו?(?:כ?ש)?[בכלמ]?ה?"}
 """Conjunctions and prepositions, as regular expressions."""
 _MIN_PREFIXED_LETTERS = 3
@@ -18,6 +20,8 @@ _AFTER_CONSONANT = "은을과으"
 _AFTER_VOWEL = "는를와가"
 # Each of these also ends many ordinary words of two syllables.
 _AMBIGUOUS = "이가과와도의로만나야인고다란들"
+_PREFIX_LETTERS = regex.compile(r"(?r)(?:[\p{Arabic}\p{Hebrew}\u0640](?<=\p{L})\p{M}*)*")
+_PARTICLE_LETTERS = regex.compile(r"\p{Hangul}*")
 
 
 class Host(NamedTuple):
@@ -38,6 +42,13 @@ def hosts(word: str, language: str) -> Iterator[Host]:
                 yield Host(word[cut:], before=cut)
                 if word[cut - 1 : cut + 1] == "لل":  # After this preposition the article loses its alif.
                     yield Host("ا" + word[cut:], before=cut)
+
+
+def with_clitics(text: str, start: int, stop: int) -> tuple[int, int]:
+    """Widen a mention's span to take in its prefixes and particles."""
+    prefixes = _PREFIX_LETTERS.match(text, endpos=start)
+    particles = _PARTICLE_LETTERS.match(text, pos=stop)
+    return prefixes.start() if prefixes else start, particles.end() if particles else stop
 
 
 def _without_particles(word: str) -> Iterator[Host]:

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from ..core.annotation import BLANK, Link, Markup, Name, Sentence
 from ..core.fingerprints import short_hashes
+from ..corpus.clitics import with_clitics
 from ..corpus.folding import unescape
 from ..corpus.tokens import Tokeniser
 from ..corpus.verbatim import ADDRESS, NUMBER
@@ -67,7 +68,7 @@ def read_sources(tokeniser: Tokeniser, sentences: Sequence[Sentence]) -> Sources
 
 def _kept_spans(sentence: Sentence) -> list[Link | Markup]:
     """Return the tags and the links, with a link to its own text for each placeholder, address and number."""
-    links: list[Link | Markup] = list(sentence.links)
+    links: list[Link | Markup] = [_whole_words(sentence.text, link) for link in sentence.links]
     for mark in sentence.markup:
         name = Name(mark.text, mark.text, rf"\b{re.escape(mark.text)}\b")
         links.append(mark if mark.kind in BLANK else Link(mark.start, mark.stop, name))
@@ -76,6 +77,12 @@ def _kept_spans(sentence: Sentence) -> list[Link | Markup]:
             pattern = "".join(map(_variants, text := unescape(match[0])))
             links.append(Link(*match.span(), Name(text, text, rf"(?<!\d){pattern}(?!\d)")))
     return sorted(links, key=lambda link: link.start)
+
+
+def _whole_words(text: str, link: Link) -> Link:
+    """The phrase table knows 서울에서 as one word, and would copy a particle that stood alone."""
+    start, stop = with_clitics(text, link.start, link.stop)
+    return replace(link, start=start, stop=stop)
 
 
 def _variants(character: str) -> str:
