@@ -10,6 +10,12 @@ def lemma(word: str, language: str) -> str | None:
     return words.get(word) or words.get(word.capitalize())
 
 
+def is_only_a_name(word: str, language: str) -> bool:
+    """Whether the language has a dictionary, and that has no ordinary word spelt so, as with "Hilton"."""
+    words = _dictionary(language)
+    return bool(words) and not words.get(word.lower(), "").islower()
+
+
 def may_be_name(word: str, language: str) -> bool:
     """Whether a capitalised word may have its capital anywhere in a sentence, as "Michael" has."""
     words = _dictionary(language)

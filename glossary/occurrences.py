@@ -8,7 +8,7 @@ import regex
 
 from ..core.languages import base_language
 from ..corpus.casing import adjoins_capital, capitals, starts_sentence
-from ..corpus.dictionary import may_be_name
+from ..corpus.dictionary import is_only_a_name, may_be_name
 from ..corpus.mentions import Mention
 
 _ARTICLES = {
@@ -94,6 +94,7 @@ def _neighbour(text: str, mention: Mention, language: str) -> Neighbour:
             opens = starts_sentence(text, before.start())
             if may_be_name(before[1], language) if opens else not common_capitals:
                 return Neighbour.NAME
-        if after and not common_capitals and may_be_name(after[1], language):
+        # An ordinary word after a name says what is named after it, as in "Cleveland Museum".
+        if after and not common_capitals and is_only_a_name(after[1], language):
             return Neighbour.NAME
     return Neighbour.CAPITAL if adjoins_capital(text, mention.start, mention.stop) else Neighbour.NONE

@@ -116,6 +116,7 @@ def linked(lexicon, text):
         ("Mexico", "We drove through New Mexico."),
         ("Ireland", "We drove through Northern Ireland to [Ireland]."),
         ("Paris", "We met Paris Hilton."),
+        ("Cleveland", "It is in the [Cleveland] Museum."),
         ("Konrad", "We met Prince [Konrad]."),
         ("São Paulo", "We fly to [Sao Paulo]."),
     ],
