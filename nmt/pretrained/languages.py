@@ -18,9 +18,11 @@ def find_code(language: str, codes: Iterable[str], any_script: bool = False) -> 
     fits = []
     for code in codes:
         found = _canonical(code)
-        distance = max(closeness(found, wanted), closeness(wanted, found))
-        if distance < limit:
-            fits.append((distance, closeness(found, wanted), len(code), code))
+        distance = closeness(found, wanted)
+        if max(distance, closeness(wanted, found)) < limit:
+            # For plain `zh`, `cmn_Hans` is safer than `cmn`, which may write either script.
+            names_usual_script = distance is Closeness.SCRIPT and "_" not in wanted
+            fits.append((not names_usual_script, distance, len(code), code))
     return min(fits)[-1] if fits else None
 
 

@@ -51,6 +51,7 @@ def _splitter(folder: Path) -> Callable[[str], list[str]]:
     tokeniser.no_padding()
 
     def split(text: str) -> list[str]:
-        return list(map(tokeniser.id_to_token, tokeniser.encode(text, add_special_tokens=False).ids))
+        ids = tokeniser.encode(text, add_special_tokens=False).ids
+        return [tokeniser.id_to_token(number) or "" for number in ids]
 
     return split

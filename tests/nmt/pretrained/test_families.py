@@ -36,6 +36,7 @@ def marian(source, target, *tokens):
         (marian("zho", "eng"), "zh-CN en", Prompt()),
         (marian("ROMANCE", "en"), "ro en", Prompt()),
         (marian("eng", "zho", ">>cmn_Hans<<", ">>cmn_Hant<<"), "en zh-TW", Prompt("", (">>cmn_Hant<<",))),
+        (marian("eng", "zho", ">>cmn<<", ">>cmn_Hans<<"), "en zh", Prompt("", (">>cmn_Hans<<",))),
         (marian("en", "pt", ">>por<<", ">>pob<<"), "en pt-BR", Prompt("", (">>pob<<",))),
         (marian("en", "pt", ">>por<<", ">>pob<<"), "en pt", Prompt("", (">>por<<",))),
     ],
