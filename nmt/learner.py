@@ -2,28 +2,30 @@
 
 import math
 from collections import defaultdict
+from typing import Any
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from .batches import batches_by_length, longer_side, make_batch
 from .dataset import Pairs
 from .hardware import computing_in, tokens_per_pass, training_precision
 from .loss import batch_loss
-from .network import Network
-from .presets import Recipe
+from .network import Network, Trainable
+from .presets import BaseRecipe
 from .process_group import ProcessGroup
 from .relations import RelationConstraint
 
 _MAX_GRADIENT_NORM = 1.0
+_MIN_RATE_SCALE = 1e-3
 
 
 class Learner:
     def __init__(
         self,
-        network: Network,
-        recipe: Recipe,
+        network: Trainable,
+        recipe: BaseRecipe,
         group: ProcessGroup,
         constraint: RelationConstraint | None = None,
     ) -> None:
@@ -33,11 +35,9 @@ class Learner:
         self._group = group
         self._precision = training_precision(group.device)
         self._tokens_per_pass = tokens_per_pass(group.device)
-        self._parameters = [*network.parameters(), *(constraint.parameters() if constraint else ())]
-        parameter_groups = [
-            {"params": [p for p in self._parameters if p.dim() > 1], "weight_decay": recipe.weight_decay},
-            {"params": [p for p in self._parameters if p.dim() == 1], "weight_decay": 0.0},
-        ]
+        parameters = [*network.parameters(), *(constraint.parameters() if constraint else ())]
+        self._parameters = [parameter for parameter in parameters if parameter.requires_grad]
+        parameter_groups = _parameter_groups(self._parameters, recipe)
         self._optimiser = torch.optim.AdamW(parameter_groups, betas=(0.9, 0.98), fused=True)
         self._scaler = torch.GradScaler(group.device.type, enabled=self._precision == torch.float16)
 
@@ -57,12 +57,13 @@ class Learner:
             self._scaler.scale(loss / tokens).backward()
             total += loss.detach()
         if self._constraint and group.rank == 0:
+            assert isinstance(self.network, Network), "only our own networks are given relations"
             generator = np.random.default_rng(rows)
             self._scaler.scale(self._constraint(self.network.embedding, generator)).backward()
         if group.size > 1:
             self._all_reduce_gradients()
         for options in self._optimiser.param_groups:
-            options["lr"] = learning_rate
+            options["lr"] = learning_rate * options["rate_scale"]
         self._scaler.unscale_(self._optimiser)
         torch.nn.utils.clip_grad_norm_(self._parameters, _MAX_GRADIENT_NORM, foreach=True)
         self._scaler.step(self._optimiser)
@@ -93,7 +94,7 @@ class Learner:
         return state | {f"scaler.{name}": torch.from_numpy(np.array(value)) for name, value in scaler.items()}
 
     def restore(self, weights: dict[str, Tensor], optimiser_state: dict[str, Tensor]) -> None:
-        self.network.load_state_dict(weights)
+        self.network.load_trained_weights(weights)
         owners: dict[str, dict[str, Tensor]] = defaultdict(dict)
         for key, value in optimiser_state.items():
             owner, _, name = key.partition(".")
@@ -112,3 +113,22 @@ class Learner:
         parts = flat.split([p.numel() for p in self._parameters])
         for parameter, part in zip(self._parameters, parts, strict=True):
             parameter.grad = part.view_as(parameter)
+
+
+def _parameter_groups(parameters: list[nn.Parameter], recipe: BaseRecipe) -> list[dict[str, Any]]:
+    """Group parameters by how the optimiser treats them. Checkpoints store its state in this order."""
+    matrices = [parameter for parameter in parameters if parameter.dim() > 1]
+    vectors = [parameter for parameter in parameters if parameter.dim() == 1]
+    kinds = ((matrices, recipe.weight_decay), (vectors, 0.0))
+    if not recipe.relative_steps:
+        return [{"params": kind, "weight_decay": decay, "rate_scale": 1.0} for kind, decay in kinds]
+    return [
+        {"params": [parameter], "weight_decay": decay, "rate_scale": _rate_scale(parameter)}
+        for kind, decay in kinds
+        for parameter in kind
+    ]
+
+
+def _rate_scale(parameter: Tensor) -> float:
+    """The relative step size of Adafactor (Shazeer and Stern, 2018)."""
+    return max(_MIN_RATE_SCALE, parameter.detach().square().mean().sqrt().item())

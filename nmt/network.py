@@ -22,13 +22,37 @@ class Decoding(Protocol):
         ...
 
 
-class Network(nn.Module, ABC):
-    embedding: nn.Embedding
-    """Shared by the source, the target and the output layer."""
+class Trainable(nn.Module, ABC):
+    """What the training loop needs. It updates the parameters that require a gradient."""
 
     @abstractmethod
     def forward(self, source: Tensor, previous: Tensor) -> Tensor:
         """From padded ids (rows, source length) and (rows, length) to states (rows, length, width)."""
+
+    @abstractmethod
+    def output_layer(self) -> tuple[Tensor, Tensor | None]:
+        """Return the weight (vocabulary, width), and any bias (vocabulary,), which is not trained."""
+
+    def output_rows(self, ids: Tensor) -> Tensor:
+        """Return the row of the output layer that scores each id."""
+        return ids
+
+    def trained_weights(self) -> dict[str, Tensor]:
+        """Return what a checkpoint must hold."""
+        return self.state_dict()
+
+    def load_trained_weights(self, weights: dict[str, Tensor]) -> None:
+        self.load_state_dict(weights)
+
+
+class Network(Trainable):
+    """One of our own networks, which can also be searched."""
+
+    embedding: nn.Embedding
+    """Shared by the source, the target and the output layer."""
+
+    def output_layer(self) -> tuple[Tensor, None]:
+        return self.embedding.weight, None
 
     @abstractmethod
     def start(self, source: Tensor) -> Decoding:

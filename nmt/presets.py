@@ -1,9 +1,14 @@
 """The sizes and hyperparameters behind each preset. This module must not import torch."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from ..core.checks import require_positive
 from .settings import TrainingSettings
+
+if TYPE_CHECKING:
+    from .network import Network, Trainable
 
 
 @dataclass(frozen=True)
@@ -41,12 +46,10 @@ SHAPES: dict[str, type[Shape]] = {"transformer": Architecture, "rnn": RecurrentA
 """Each neural engine's class of architecture, by the engine's name."""
 
 
-@dataclass(frozen=True)
-class Recipe:
-    """An architecture with the hyperparameters that train it."""
+@dataclass(frozen=True, kw_only=True)
+class BaseRecipe(ABC):
+    """The network that training starts from, and the hyperparameters that train it."""
 
-    architecture: Shape
-    merges: int
     batch_tokens: int
     """The subwords on the longer side of a batch, with padding, over all workers."""
     learning_rate: float
@@ -55,6 +58,24 @@ class Recipe:
     dropout: float = 0.0
     label_smoothing: float = 0.1
     weight_decay: float = 0.01
+    relative_steps: bool = False
+    """Whether each tensor's learning rate is multiplied by the root mean square of its initial values."""
+
+    @abstractmethod
+    def initial_network(self, vocabulary_size: int) -> "Trainable": ...
+
+
+@dataclass(frozen=True)
+class Recipe(BaseRecipe):
+    """Trains one of our own architectures from scratch."""
+
+    architecture: Shape
+    merges: int
+
+    def initial_network(self, vocabulary_size: int) -> "Network":
+        from .networks import build_network
+
+        return build_network(self.architecture, vocabulary_size, self.dropout)
 
 
 PRESETS = {

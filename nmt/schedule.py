@@ -1,6 +1,6 @@
 """The learning rate, as a function of the budget spent."""
 
-from .presets import Recipe
+from .presets import BaseRecipe
 from .settings import TrainingSettings
 
 _MAX_WARMUP_SHARE = 0.2
@@ -13,7 +13,7 @@ def budget_spent(settings: TrainingSettings, steps: int, seconds: float) -> floa
     return min(1.0, max(of_steps, of_time))
 
 
-def learning_rate(recipe: Recipe, steps: int, spent: float) -> float:
+def learning_rate(recipe: BaseRecipe, steps: int, spent: float) -> float:
     """The rate after `steps` updates: a linear warm-up, then a linear decay that ends with the budget.
 
     A run limited by time and one limited to its number of steps thus follow the same curve.

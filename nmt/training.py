@@ -13,9 +13,8 @@ from ..core.errors import ExonymError
 from .batches import batches_from, epoch_batches
 from .checkpoint import Checkpoint, TrainState
 from .learner import Learner
-from .networks import build_network
 from .preparation import TrainingData
-from .presets import Recipe
+from .presets import BaseRecipe
 from .process_group import ProcessGroup
 from .relations import RelationConstraint
 from .schedule import budget_spent, learning_rate
@@ -38,7 +37,7 @@ class Report:
 
 def train(
     data: TrainingData,
-    recipe: Recipe,
+    recipe: BaseRecipe,
     settings: TrainingSettings,
     device: torch.device,
     *,
@@ -53,8 +52,8 @@ def train(
     """
     group = ProcessGroup.current(device)
     torch.manual_seed(settings.seed)
-    network = build_network(recipe.architecture, data.vocabulary_size, recipe.dropout)
-    constraint = data.relations and RelationConstraint(data.relations, recipe.architecture.width)
+    network = recipe.initial_network(data.vocabulary_size)
+    constraint = data.relations and RelationConstraint(data.relations, network.output_layer()[0].size(1))
     learner = Learner(network, recipe, group, constraint)
     if settings.epochs:
         steps = settings.epochs * len(epoch_batches(data.train, recipe.batch_tokens, settings.seed, 0))
@@ -67,7 +66,7 @@ def train(
         best_weights = resume.best_weights
 
     def checkpoint() -> Checkpoint:
-        return Checkpoint(state, learner.network.state_dict(), learner.optimiser_state(), best_weights)
+        return Checkpoint(state, network.trained_weights(), learner.optimiser_state(), best_weights)
 
     batches = batches_from(data.train, recipe.batch_tokens, settings.seed, state.epoch, state.batches)
     meter = _Meter(group, state.seconds)
@@ -89,9 +88,7 @@ def train(
             if len(data.dev) >= MIN_DEV_PAIRS:
                 state = _track_best_loss(state)
                 if state.validations_since_best == 0:
-                    best_weights = {
-                        k: v.to("cpu", copy=True) for k, v in learner.network.state_dict().items()
-                    }
+                    best_weights = {k: v.to("cpu", copy=True) for k, v in network.trained_weights().items()}
         finished = _finished(state, settings, until)
         saving = finished or seconds - saved_at >= 60 * settings.checkpoint_minutes
         # Reading the meter checks the loss, so a diverged model is not saved.

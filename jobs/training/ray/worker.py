@@ -15,7 +15,7 @@ from torch import distributed
 from ....nmt.checkpoint import Checkpoint, load_checkpoint, save_checkpoint
 from ....nmt.hardware import limit_kernel_caches
 from ....nmt.preparation import TrainingData
-from ....nmt.presets import Recipe
+from ....nmt.presets import BaseRecipe
 from ....nmt.settings import TrainingSettings
 from ....nmt.training import Report, train
 
@@ -23,7 +23,7 @@ from ....nmt.training import Report, train
 @dataclass(frozen=True)
 class TrainJob:
     data: TrainingData
-    recipe: Recipe
+    recipe: BaseRecipe
     settings: TrainingSettings
     start: Checkpoint | None
     until: float
