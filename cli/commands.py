@@ -74,6 +74,7 @@ def _result(given: Namespace) -> Any:
                 minutes=given.minutes,
                 workers=given.workers,
                 accept_loss=given.accept_loss,
+                base_model=given.base_model,
             )
         case "experiment":
             return project.experiment(engine=given.engine, minutes=given.minutes, workers=given.workers)
@@ -89,6 +90,7 @@ def _result(given: Namespace) -> Any:
                 workers=given.workers,
                 restart=given.restart,
                 accept_loss=given.accept_loss,
+                base_model=given.base_model,
             )
         case "review":
             return project.review(given.file, encoding=given.encoding)

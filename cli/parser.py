@@ -81,8 +81,9 @@ def _making(command: Command) -> None:
     for parser in (run, train, experiment):
         parser.add_argument("--minutes", type=float, metavar="N", help="the time budget of a model")
         parser.add_argument("--workers", type=int, metavar="N", help="the number of Ray Train workers")
-    _accept_loss(run)
-    _accept_loss(train)
+    for parser in (run, train):
+        parser.add_argument("--base-model", metavar="NAME", help="the model to tune, by name or folder")
+        _accept_loss(parser)
     review = command("review", "take back a marked review file, or an approved termbase")
     review.add_argument("file", metavar="FILE", help=".csv, .tsv, .tbx or .tmx")
     review.add_argument("--encoding", default="utf-8", help="default: utf-8")

@@ -170,14 +170,19 @@ class Project:
         workers: int | None = None,
         restart: bool = False,
         accept_loss: bool = False,
+        base_model: PathLike | None = None,
     ) -> dict[str, Any]:
-        """Train the enhanced model, or the baseline, by default for as many steps as the other."""
+        """Train the enhanced model, or the baseline, by default for as many steps as the other.
+
+        `base_model` is the name or folder of the model that the engine `pretrained` tunes.
+        """
         from .training.model_job import TrainingRequest, train
         from .training.models import Model
 
         with self._session() as workspace:
             model = Model.of(workspace, engine, baseline)
-            manifest = train(model, TrainingRequest(minutes, workers, restart, accept_loss))
+            base = None if base_model is None else str(base_model)
+            manifest = train(model, TrainingRequest(minutes, workers, restart, accept_loss, base))
             return {
                 "engine": model.engine.name,
                 "model": model.name,
@@ -192,6 +197,7 @@ class Project:
         minutes: float | None = None,
         workers: int | None = None,
         accept_loss: bool = False,
+        base_model: PathLike | None = None,
     ) -> Rows:
         """Run every step, write report.html and return the scores. Without a corpus it stops at the pairs."""
         from .pairing.guard import LossGuard
@@ -204,7 +210,8 @@ class Project:
             if not workspace.config.corpus.train:
                 run = run_for_training(workspace, LossGuard.of(workspace, accept_loss))
                 return [status.summarise_run(workspace, run)]
-            request = TrainingRequest(minutes, workers, accept_loss=accept_loss)
+            base = None if base_model is None else str(base_model)
+            request = TrainingRequest(minutes, workers, accept_loss=accept_loss, base_model=base)
             train_both(Model.of(workspace, engine, baseline=False), request)
             return scoring.score_and_report(workspace)
 

@@ -63,6 +63,7 @@ _TABLE = (
     PipelineStep("glossary", 1, ("induction",), "pairing.glossary:BuildGlossary", "publish"),
     PipelineStep("pseudo pairs", 1, ("glossary", "embedding"), "training.pseudo_pairs:MakePseudoPairs"),
     PipelineStep("neural model", 1, ("pseudo pairs",), "training.neural:TrainNetwork"),
+    PipelineStep("tuned model", 1, ("pseudo pairs",), "training.tuning:TunePretrained"),
     PipelineStep("phrase model", 1, ("glossary", "paraphrases"), "training.phrase:TrainPhraseModel"),
     PipelineStep("trial", 1, ("neural model", "phrase model"), "experiment.trials:RunTrial"),
 )

@@ -28,6 +28,7 @@ class TrainingRequest:
     workers: int | None = None
     restart: bool = False
     accept_loss: bool = False
+    base_model: str | None = None
 
 
 class ModelJob(Job):
@@ -43,6 +44,10 @@ class ModelJob(Job):
     @abstractmethod
     def files_behind(self, takes_names: bool) -> str:
         """Return a fingerprint of the files and settings that such a model's weights depend on."""
+
+    def is_enhanced(self) -> bool:
+        """Whether it learns from more than the corpus, so that a baseline would differ from it."""
+        return not self.model.baseline
 
     @property
     def work(self) -> Path:
@@ -100,6 +105,8 @@ def train(model: Model, request: TrainingRequest) -> Manifest:
 def train_both(enhanced: Model, request: TrainingRequest) -> None:
     """Train the enhanced model, and then its baseline with the same budget."""
     train(enhanced, request)
+    if not _job_of(enhanced, request).is_enhanced():
+        return
     # Without minutes of its own, such a baseline takes as many steps as its rival, however long they last.
     train(enhanced.rival, replace(request, minutes=None) if enhanced.engine.budget_in_steps else request)
 
@@ -128,5 +135,9 @@ def _job_of(model: Model, request: TrainingRequest) -> ModelJob:
         raise ExonymError(
             f"The engine `{name}` cannot be trained. It translates as it is: run `exonym induce` if the "
             f"project has graphs, and then `exonym translate --engine {name}`."
+        )
+    if request.base_model is not None and not model.engine.translates_untrained:
+        raise ExonymError(
+            f"--base-model does not go with the engine `{model.engine.name}`. Choose an --engine."
         )
     return job_class(model.engine.training_step)(model, request)

@@ -40,6 +40,8 @@ class Model:
     @property
     def settings(self) -> TrainingSettings:
         settings = replace(self.workspace.config.training, engine=self.engine.name)
+        if self.engine.translates_untrained:  # The constraint trains embeddings, which tuning leaves alone.
+            settings = replace(settings, relation_constraint=False)
         return replace(settings, copy_share=0, relation_constraint=False) if self.baseline else settings
 
     @property

@@ -5,7 +5,7 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -45,6 +45,8 @@ class NetworkJob(ModelJob):
         self._frozen: tuple[FrozenDataset, Lexicon | None] | None = None
         self._run: Run | None = None
         self._pseudo_pairs: tuple[str, int] | None = None
+        self._provenance: dict[str, Any] = {}
+        self._glossary_provenance: dict[str, str] = {}
         self._afresh = False
 
     @abstractmethod
@@ -54,9 +56,6 @@ class NetworkJob(ModelJob):
     @abstractmethod
     def fit(self, training: "Training", dataset: "FrozenDataset", lexicon: Lexicon | None) -> None:
         """Train, or go on training, and write the model's folder."""
-
-    def learns_from_graphs(self) -> bool:
-        return not self.model.baseline
 
     def locked(self) -> AbstractContextManager[object]:
         """An interrupted training needs nothing from the databases."""
@@ -69,7 +68,7 @@ class NetworkJob(ModelJob):
         if self._frozen:
             return
         workspace = self.workspace
-        if not self.learns_from_graphs():
+        if not self.is_enhanced():
             self.load_corpus()
             rival = self.model.baseline and self.model.rival.manifest()
             same_corpus = rival and rival.provenance.get("corpus") == workspace.inputs.training_files
@@ -77,6 +76,9 @@ class NetworkJob(ModelJob):
                 self._learning = self.settings.for_steps(rival.steps)
         else:
             self._run = run_for_training(workspace, self.guard)
+        self._provenance = self.provenance(self._run, self._takes_names())
+        self._glossary_provenance = glossary_provenance(workspace) if self._takes_names() else {}
+        if self._run:
             pseudo_pairs = MakePseudoPairs(workspace, self._run)
             ensure(pseudo_pairs)
             self._pseudo_pairs = pseudo_pairs.fingerprint(), workspace.config.pseudo_pairs.repeat
@@ -85,9 +87,10 @@ class NetworkJob(ModelJob):
         return self.workspace.inputs.training_files, self._pseudo_pairs, self._learning.learning()
 
     def files_behind(self, takes_names: bool) -> str:
-        inputs, config = self.workspace.inputs, self.workspace.config
+        inputs = self.workspace.inputs
+        config = self.workspace.config
         shared = inputs.training_files, self.model.settings.learning()
-        if not self.learns_from_graphs():
+        if not self.is_enhanced():
             return fingerprint(shared)
         pairs = takes_names or inputs.induction_files
         return fingerprint(shared, pairs, config.embedding, config.pseudo_pairs)
@@ -97,7 +100,7 @@ class NetworkJob(ModelJob):
 
     def confirm(self) -> None:
         manifest = read_manifest(self.model.folder)
-        provenance = manifest.provenance | self.provenance(self._run, self._takes_names())
+        provenance = manifest.provenance | self._provenance
         write_manifest(self.model.folder, replace(manifest, provenance=provenance))
         shutil.rmtree(self.work, ignore_errors=True)
 
@@ -127,7 +130,8 @@ class NetworkJob(ModelJob):
         return bool(self._run and method_named(self._run.method).makes_glossary and self.settings.copy_share)
 
     def _freeze(self) -> "tuple[FrozenDataset, Lexicon | None]":
-        workspace, run = self.workspace, self._run
+        workspace = self.workspace
+        run = self._run
         lexicon = (
             lexicon_of(workspace, accepted_pairs(workspace, run)) if run and self._takes_names() else None
         )
@@ -139,9 +143,7 @@ class NetworkJob(ModelJob):
         repeat = workspace.config.pseudo_pairs.repeat
         corpus = compose_corpus(workspace, self._learning, pseudo_pairs, repeat, lexicon)
         subwords, data = self.encode(training, corpus)
-        provenance = self.provenance(run, lexicon is not None)
-        if lexicon:
-            provenance |= glossary_provenance(workspace)
+        provenance = self._provenance | self._glossary_provenance
         model_bytes = np.frombuffer(subwords, np.uint8)
         dataset = FrozenDataset(self.fingerprint(), self._learning, provenance, model_bytes, data)
         write_frozen_dataset(self._frozen_in, dataset, lexicon)

@@ -17,6 +17,7 @@ from ...core.progress import Progress
 from .families import MODEL_TYPES, Profile, Prompt, prompt_for, read_profile
 from .hub import HubModel
 from .location import local_folder
+from .subwords import Subwords
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,14 @@ class Checkpoint:
         if self.profile.model_type == "marian":
             return self.tokeniser(text_target=text).input_ids
         return self._ids(list(self.prompt.target_tokens), text)
+
+    @property
+    def controls(self) -> list[str]:
+        """The tokens that are not text."""
+        return sorted({*self.tokeniser.all_special_tokens, *self.profile.language_tokens.values()})
+
+    def subwords(self) -> Subwords:
+        return Subwords(self.tokeniser.tokenize, self.tokeniser.get_vocab(), self.controls)
 
     def _ids(self, start: list[str], text: str) -> list[int]:
         tokens = [*start, *self.tokeniser.tokenize(text), self.tokeniser.eos_token]
@@ -75,10 +84,15 @@ def open_checkpoint(folder: Path, languages: tuple[str, str], name: str) -> Chec
 
 
 def load_network(folder: Path) -> Any:
-    """Read the weights, as float32."""
+    """Read the weights, as float32. Attention is unfused, which trains faster on a CPU in bfloat16."""
     with _reading(str(folder)):
         network, report = AutoModelForSeq2SeqLM.from_pretrained(
-            folder, dtype=torch.float32, trust_remote_code=False, weights_only=True, output_loading_info=True
+            folder,
+            dtype=torch.float32,
+            trust_remote_code=False,
+            weights_only=True,
+            attn_implementation="eager",
+            output_loading_info=True,
         )
     # transformers would fill them with random numbers.
     if missing := report["missing_keys"]:
@@ -89,6 +103,7 @@ def load_network(folder: Path) -> Any:
 @contextmanager
 def _reading(name: str) -> Iterator[None]:
     logging.disable_progress_bar()
+    logging.set_verbosity_error()
     try:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Recommended: pip install sacremoses")

@@ -33,10 +33,14 @@ def convert(checkpoint: Checkpoint, network: Any, folder: Path) -> None:
     info = ServingInfo(
         checkpoint.profile,
         end=tokeniser.eos_token,
-        controls=sorted({*tokeniser.all_special_tokens, *checkpoint.profile.language_tokens.values()}),
-        positions=getattr(network.config, "max_position_embeddings", _DEFAULT_POSITIONS),
+        controls=checkpoint.controls,
+        positions=max_positions(network),
     )
     (folder / SERVING_FILE).write_text(json.dumps(asdict(info)), encoding="utf-8")
+
+
+def max_positions(network: Any) -> int:
+    return getattr(network.config, "max_position_embeddings", _DEFAULT_POSITIONS)
 
 
 class _LoadedConverter(TransformersConverter):

@@ -9,11 +9,11 @@ import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...core.annotation import Link, Sentence
+from ...core.annotation import Sentence
 from ...corpus.tokens import Tokeniser
-from .drafts import PLACEHOLDERS, Draft, Pressure, Slot
-from .foreign import foreign_spans, with_known_punctuation
+from .drafts import PLACEHOLDERS, Draft, Pressure, Slot, first_draft, model_input
 from .serving import Searcher
+from .typography import Typography
 
 
 class _Answer(NamedTuple):
@@ -32,8 +32,15 @@ class PretrainedDecoder:
 
     placeholders = PLACEHOLDERS
 
-    def __init__(self, search: Searcher, language: str, copies_names: bool = False) -> None:
+    def __init__(
+        self,
+        search: Searcher,
+        language: str,
+        copies_names: bool = False,
+        typography: Typography | None = None,
+    ) -> None:
         self._search = search
+        self._typography = typography
         self._knows = search.subwords.knows
         self._spaced = bool(Tokeniser(language).joiner)
         self._first_pressure = Pressure.WRITTEN_IN if copies_names else Pressure.PLAIN
@@ -42,32 +49,20 @@ class PretrainedDecoder:
         return self._search.fits(self._source(self._first_draft(sentence)))
 
     def translate(self, sentences: Sequence[Sentence]) -> list[str]:
-        return self._translate(list(map(self._first_draft, sentences)))
+        texts = self._translate(list(map(self._first_draft, sentences)))
+        return list(map(self._typeset, texts, sentences))
 
     def _first_draft(self, sentence: Sentence) -> Draft:
-        text = sentence.text
-        slots = [self._name_slot(text, link) for link in sentence.links]
-        slots += [Slot(mark.start, mark.stop, mark.text, is_markup=True) for mark in sentence.markup]
-        rest = text
-        for slot in slots:
-            rest = rest[: slot.start] + "." * (slot.stop - slot.start) + rest[slot.stop :]
-        slots += [Slot(start, stop, text[start:stop]) for start, stop in foreign_spans(rest, self._knows)]
-        return Draft(text, sorted(slots, key=lambda slot: slot.start))
-
-    def _name_slot(self, text: str, link: Link) -> Slot:
-        name = link.name.text.strip()
-        starts_sentence = text[link.start].isupper() and not any(map(str.isalnum, text[: link.start]))
-        if starts_sentence and name.partition(" ")[0].islower():
-            name = name[0].upper() + name[1:]
-        pressure = self._first_pressure
-        if foreign_spans(name, self._knows):
-            pressure = Pressure.PLACEHOLDER
-        elif foreign_spans(text[link.start : link.stop], self._knows):
-            pressure = Pressure.WRITTEN_IN
-        return Slot(link.start, link.stop, name, pressure, link.name)
+        return first_draft(sentence, self._knows, self._first_pressure)
 
     def _source(self, draft: Draft) -> str:
-        return with_known_punctuation(unicodedata.normalize("NFC", draft.source), self._knows)
+        return model_input(draft, self._knows)
+
+    def _typeset(self, text: str, sentence: Sentence) -> str:
+        if not self._typography:
+            return text
+        names = [span for link in sentence.links for span in link.name.find_any_form(text)]
+        return self._typography.apply(text, keep=names)
 
     def _translate(self, drafts: Sequence[Draft]) -> list[str]:
         answers = self._best_answers(drafts)

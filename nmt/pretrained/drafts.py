@@ -1,6 +1,7 @@
 """A sentence as a model is asked to translate it, and the check of the model's answer."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -8,7 +9,8 @@ from enum import IntEnum
 from functools import cached_property
 from itertools import count
 
-from ...core.annotation import Name, Placeholders
+from ...core.annotation import Link, Name, Placeholders, Sentence
+from .foreign import Knows, foreign_spans, with_known_punctuation
 
 PLACEHOLDER_PATTERNS = ("X{}", "NAME{}", "ZQ{}")
 """Words that a model copies. The next is tried where one gets lost."""
@@ -128,6 +130,34 @@ class Draft:
                 taken += f" {slot.text}"
         words = map(PLACEHOLDER_PATTERNS[self.pattern].format, count(1))
         return (word for word in words if not _finder(word).search(taken))
+
+
+def first_draft(sentence: Sentence, knows: Knows, pressure: Pressure) -> Draft:
+    """Give each name at least this pressure, and hide whatever the model cannot spell."""
+    text = sentence.text
+    slots = [_name_slot(text, link, knows, pressure) for link in sentence.links]
+    slots += [Slot(mark.start, mark.stop, mark.text, is_markup=True) for mark in sentence.markup]
+    rest = text
+    for slot in slots:
+        rest = rest[: slot.start] + "." * (slot.stop - slot.start) + rest[slot.stop :]
+    slots += [Slot(start, stop, text[start:stop]) for start, stop in foreign_spans(rest, knows)]
+    return Draft(text, sorted(slots, key=lambda slot: slot.start))
+
+
+def _name_slot(text: str, link: Link, knows: Knows, pressure: Pressure) -> Slot:
+    name = link.name.text.strip()
+    starts_sentence = text[link.start].isupper() and not any(map(str.isalnum, text[: link.start]))
+    if starts_sentence and name.partition(" ")[0].islower():
+        name = name[0].upper() + name[1:]
+    if foreign_spans(name, knows):
+        pressure = Pressure.PLACEHOLDER
+    elif foreign_spans(text[link.start : link.stop], knows):
+        pressure = Pressure.WRITTEN_IN
+    return Slot(link.start, link.stop, name, pressure, link.name)
+
+
+def model_input(draft: Draft, knows: Knows) -> str:
+    return with_known_punctuation(unicodedata.normalize("NFC", draft.source), knows)
 
 
 def _finder(placeholder: str) -> re.Pattern[str]:

@@ -12,7 +12,7 @@ import ctranslate2
 from ...core.errors import ExonymError
 from .families import prompt_for
 from .files import CTRANSLATE2_PREFIX, read_serving_info
-from .subwords import Subwords
+from .subwords import read_subwords
 
 BATCH_TOKENS = 2048
 """The size of a batch, in source tokens times the beam."""
@@ -31,7 +31,7 @@ class Searcher:
         _check_options(device, compute_type)
         try:
             info = read_serving_info(folder)
-            self.subwords = Subwords(folder, info)
+            self.subwords = read_subwords(folder, info)
             self.translator = load_translator(folder, device, compute_type)
         except Exception as error:  # The library `tokenizers` raises plain `Exception`.
             raise ExonymError(

@@ -17,10 +17,11 @@ _BYTE = re.compile(r"<0x([0-9A-F]{2})>")
 class Subwords:
     """Splits text into a model's tokens, and joins them again."""
 
-    def __init__(self, folder: Path, info: ServingInfo) -> None:
-        self.split = _splitter(folder)
-        self.controls = frozenset(info.controls)
-        vocabulary = json.loads((folder / f"{CTRANSLATE2_PREFIX}shared_vocabulary.json").read_bytes())
+    def __init__(
+        self, split: Callable[[str], list[str]], vocabulary: Iterable[str], controls: Iterable[str]
+    ) -> None:
+        self.split = split
+        self.controls = frozenset(controls)
         self._text_tokens = frozenset(vocabulary) - self.controls
         self._known: dict[str, bool] = {}
 
@@ -41,6 +42,11 @@ class Subwords:
             same = kept == character if is_symbol else bool(kept)
             self._known[character] = character.isspace() or (same and self._text_tokens.issuperset(tokens))
         return self._known[character]
+
+
+def read_subwords(folder: Path, info: ServingInfo) -> Subwords:
+    vocabulary = json.loads((folder / f"{CTRANSLATE2_PREFIX}shared_vocabulary.json").read_bytes())
+    return Subwords(_splitter(folder), vocabulary, info.controls)
 
 
 def _splitter(folder: Path) -> Callable[[str], list[str]]:

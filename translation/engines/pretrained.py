@@ -16,6 +16,8 @@ class PretrainedEngine(Engine):
     """A Hugging Face translation model, as it is or tuned."""
 
     name = "pretrained"
+    training_step = "tuned model"
+    budget_in_steps = True
     takes_names_untrained = True
     # These models have learnt from single sentences, and given several they tend to leave some out.
     one_sentence_at_a_time = True
@@ -28,10 +30,13 @@ class PretrainedEngine(Engine):
         from ...corpus.tokens import Tokeniser
         from ...nmt.pretrained.decoder import PretrainedDecoder
         from ...nmt.pretrained.serving import Searcher
+        from ...nmt.pretrained.typography import stored_typography
 
         languages = manifest.source_language, manifest.target_language
         search = Searcher(folder, languages, str(folder), beam, device, compute_type)
-        decoder = PretrainedDecoder(search, languages[1], manifest.architecture.get("copies_names", False))
+        copies_names = manifest.architecture.get("copies_names", False)
+        typography = stored_typography(folder, manifest)
+        decoder = PretrainedDecoder(search, languages[1], copies_names, typography)
         as_written = Convention(Tokeniser(languages[1]), segmented=False, escaped=False, lower_case=False)
         return OpenModel(decoder, as_written)
 

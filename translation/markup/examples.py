@@ -1,11 +1,18 @@
 """Masking a training pair as a piece is masked for translating, so that a model learns to carry it."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from ...core.annotation import Copy, Example, Kind, Link, Name, Placeholders, Sentence
 from ...corpus.verbatim import find_markup
+from ..sentence_alignment import align_sentences
+from ..splitting import split_line, split_sentences
+from .layout import lay_out
 from .masking import annotate, choose_placeholders, inner_span, substitute
+
+_MAX_SENTENCES = 200
+"""Aligning takes time in proportion to the square of their number."""
 
 
 def mask_example(example: Example, placeholders: Placeholders) -> Example | None:
@@ -32,13 +39,46 @@ def mask_example(example: Example, placeholders: Placeholders) -> Example | None
     ]
     source = substitute(source, words)
     target = substitute(target, target_words)
+    return _paired(source, target, example) if source.text and target.text else None
+
+
+def split_example(example: Example) -> list[Example]:
+    """Cut a pair where the translator cuts its source, as far as the target has a cut to match."""
+    sources = _sentences(_annotated(example.source, (copy.source for copy in example.copies)))
+    targets = _sentences(_annotated(example.target, (copy.target for copy in example.copies)))
+    if max(len(sources), len(targets)) > _MAX_SENTENCES:
+        return [example]
+    runs = align_sentences([len(s.text) for s in sources], [len(t.text) for t in targets])
+    pairs = [_paired(_joined(sources[source]), _joined(targets[target]), example) for source, target in runs]
+    return pairs or [example]
+
+
+def _joined(sentences: Sequence[Sentence]) -> Sentence:
+    text = ""
+    links = []
+    for sentence in sentences:
+        text += " " * bool(text and not text.endswith("。"))
+        links += [replace(k, start=k.start + len(text), stop=k.stop + len(text)) for k in sentence.links]
+        text += sentence.text
+    return Sentence(text, links)
+
+
+def _sentences(line: Sentence) -> list[Sentence]:
+    def split(run: Sentence) -> list[Sentence]:
+        return [piece for part in split_sentences(run) for piece in split_line(part, lambda _: True)]
+
+    return list(lay_out(line, split).pieces())
+
+
+def _paired(source: Sentence, target: Sentence, example: Example) -> Example:
+    """Pair two stretches of an example, with those of its copies that both hold."""
     target_spans = {link.origin: (link.start, link.stop) for link in target.links}
     copies = [
         Copy((link.start, link.stop), example.copies[int(link.origin)].name, target_spans[link.origin])
         for link in source.links
         if link.origin in target_spans
     ]
-    return Example(source.text, target.text, copies) if source.text and target.text else None
+    return Example(source.text, target.text, copies)
 
 
 def _annotated(text: str, spans: Iterable[tuple[int, int]]) -> Sentence:

@@ -48,7 +48,7 @@ def test_a_version_reaches_the_later_steps_alone(upgrade):
     before = {name: version_of(name) for name in STEPS}
     upgrade("glossary")
     raised = {name for name in STEPS if version_of(name) != before[name]}
-    assert raised == {"glossary", "pseudo pairs", "neural model", "phrase model", "trial"}
+    assert raised == {"glossary", "pseudo pairs", "neural model", "tuned model", "phrase model", "trial"}
 
 
 @pytest.mark.parametrize(

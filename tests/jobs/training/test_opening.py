@@ -5,7 +5,7 @@ import pytest
 from exonym import Project, Translator
 from exonym.formats.lines import write_lines
 from exonym.jobs.pairing import glossary
-from exonym.jobs.training import neural, phrase
+from exonym.jobs.training import network_job, phrase
 from exonym.servers.services import Services
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -52,7 +52,7 @@ def test_a_review_made_while_a_reader_works_is_applied_next_time(trained, tmp_pa
     assert translation(Project(tmp_path)) == "Zweite ist groß"
 
 
-@pytest.mark.parametrize("module", [neural, phrase])
+@pytest.mark.parametrize("module", [network_job, phrase])
 def test_a_review_made_while_a_training_gathers_its_text_is_applied(
     project, tmp_path, monkeypatch, training_in_process, module
 ):
