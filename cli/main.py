@@ -15,7 +15,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parsed = build_parser().parse_args(arguments)
     # A graph is millions of small objects without cycles, which Python would otherwise scan again and again.
     gc.set_threshold(200_000)
-    atexit.register(gc.freeze)  # And once more on the way out.
+    atexit.register(_skip_last_collection)
     try:
         from .commands import execute
 
@@ -30,3 +30,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # The reader has gone, as `head` does. Python would complain again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
+
+
+def _skip_last_collection() -> None:
+    """Triton, which transformers imports, would print a page about every object that was not collected."""
+    if "triton" not in sys.modules:
+        gc.freeze()
