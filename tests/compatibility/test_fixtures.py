@@ -3,12 +3,14 @@
 import json
 import subprocess
 import tarfile
+from dataclasses import replace
 from pathlib import Path
 from runpy import run_path
 
 import pytest
 
 from exonym import Project
+from exonym.jobs.runtime.steps import STEPS
 from exonym.servers.install.cache import cache_folder
 
 HERE = Path(__file__).parent
@@ -34,7 +36,7 @@ def redone(recorder):
 
 @pytest.mark.parametrize("name", ["schema-2", "schema-3", "schema-4"])
 def test_a_stored_project_opens_whole_and_goes_on(
-    name, tmp_path, services, shared_servers, ray_started, recorder
+    name, tmp_path, services, shared_servers, ray_started, recorder, monkeypatch
 ):
     with tarfile.open(HERE / f"{name}.tar.xz") as archive:
         archive.extractall(tmp_path, filter="data")
@@ -43,13 +45,22 @@ def test_a_stored_project_opens_whole_and_goes_on(
     restore = ["--quiet", "--set=ON_ERROR_STOP=1", f"--file={tmp_path / 'postgres.sql'}"]
     subprocess.run([psql, *restore, shared_servers["postgres"]], check=True)
     services.neo4j().execute_query(RESTORE, json.loads((tmp_path / "neo4j.json").read_text()))
+    stored_answers = json.loads((tmp_path / "answers.json").read_text())
 
     with Project(tmp_path) as project:
         project._progress = recorder
-        assert answers(project, tmp_path) == json.loads((tmp_path / "answers.json").read_text())
-        assert [run["method"] for run in project.runs()] == ["linear", "bootstrap", "bootstrap"]
+        # With the steps at the versions that made it, nothing is stale and nothing is done again.
+        with monkeypatch.context() as patch:
+            for step in list(STEPS.values()):
+                patch.setitem(STEPS, step.name, replace(step, version=1))
+            assert answers(project, tmp_path) == stored_answers
+            project.train()
+            assert not recorder.warnings
+            assert not redone(recorder)
 
-        # The analysis now finds more mentions. So it and what follows it are stale, and nothing else is.
+        assert answers(project, tmp_path) == stored_answers
+        assert [run["method"] for run in project.runs()] == ["linear", "bootstrap", "bootstrap"]
+        # Version 2 of the analysis finds more mentions. So it and what follows it are stale, and no more.
         assert recorder.warnings
         assert all("from an earlier version of Exonym" in warning for warning in recorder.warnings)
         assert redone(recorder) == {"Align"}  # For the pseudo pairs of the exported corpus.
