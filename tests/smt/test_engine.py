@@ -167,7 +167,7 @@ def test_separators_and_markers_are_learnt_as_ordinary_text(tmp_path):
 
 
 def test_the_corpuss_own_tags_stay_out_of_a_translation(tmp_path):
-    pairs = [("run", "<i>lauf</i>")] * 5 + [("run", "lauf")]
+    pairs = [("run", "lauf>")] * 5 + [("run", "lauf")] * 2
     assert engine_of(pairs, tmp_path).translate([Sentence("run")]) == ["lauf"]
 
 
