@@ -34,7 +34,11 @@ def redone(recorder):
     return steps
 
 
-@pytest.mark.parametrize("name", ["schema-2", "schema-3", "schema-4"])
+# Each fixture, with the steps whose version was above 1 when it was written.
+VERSIONS = {"schema-2": {}, "schema-3": {}, "schema-4": {}, "schema-5": {"analysis": 2}}
+
+
+@pytest.mark.parametrize("name", VERSIONS)
 def test_a_stored_project_opens_whole_and_goes_on(
     name, tmp_path, services, shared_servers, ray_started, recorder, monkeypatch
 ):
@@ -52,7 +56,7 @@ def test_a_stored_project_opens_whole_and_goes_on(
         # With the steps at the versions that made it, nothing is stale and nothing is done again.
         with monkeypatch.context() as patch:
             for step in list(STEPS.values()):
-                patch.setitem(STEPS, step.name, replace(step, version=1))
+                patch.setitem(STEPS, step.name, replace(step, version=VERSIONS[name].get(step.name, 1)))
             assert answers(project, tmp_path) == stored_answers
             project.train()
             assert not recorder.warnings
@@ -60,14 +64,15 @@ def test_a_stored_project_opens_whole_and_goes_on(
 
         assert answers(project, tmp_path) == stored_answers
         assert [run["method"] for run in project.runs()] == ["linear", "bootstrap", "bootstrap"]
-        # Version 2 of the analysis finds more mentions. So it and what follows it are stale, and no more.
-        assert recorder.warnings
-        assert all("from an earlier version of Exonym" in warning for warning in recorder.warnings)
-        assert redone(recorder) == {"Align"}  # For the pseudo pairs of the exported corpus.
-        assert project.status()["run"]["stale"]
-        assert project.status()["transformer_enhanced_model"]["stale"]
-        project.induce()
-        assert redone(recorder) == {"Induce"}
+        if "analysis" not in VERSIONS[name]:
+            # Version 2 of the analysis finds more mentions. So it and what follows it are stale.
+            assert recorder.warnings
+            assert all("from an earlier version of Exonym" in warning for warning in recorder.warnings)
+            assert redone(recorder) == {"Align"}  # For the pseudo pairs of the exported corpus.
+            assert project.status()["run"]["stale"]
+            assert project.status()["transformer_enhanced_model"]["stale"]
+            project.induce()
+            assert redone(recorder) == {"Induce"}
         assert not project.status()["run"]["stale"]
         project.induce()
         assert not redone(recorder)
