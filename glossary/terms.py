@@ -46,13 +46,8 @@ class TermRules:
         return replace(lexicon, terms=lexicon.terms | cleared).with_terms(self.terms)
 
 
-def read_terms(path: Path, languages: tuple[str, str]) -> list[tuple[str, str]]:
-    """Read the sources and targets of any file that `review` takes, without the graphs."""
-    return list(read_term_rules(path, languages).terms)
-
-
 def read_term_rules(path: Path, languages: tuple[str, str], uses_synonyms: bool = False) -> TermRules:
-    """Like `read_terms`, with all else that the file says. Synonyms that go unused get a warning."""
+    """Read any file that `review` takes, without the graphs. Synonyms that go unused get a warning."""
     source, target = (index_names(Graph(code, [], [], np.empty((0, 3), np.int32))) for code in languages)
     step = Step("")
     reviews = list(read_all_reviews(path, (source, target), "utf-8", step))

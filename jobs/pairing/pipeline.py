@@ -84,11 +84,9 @@ def run_for_training(workspace: Workspace, guard: LossGuard) -> Run:
 
 
 def prepare_inputs(workspace: Workspace) -> None:
-    """Load and analyse whatever has changed."""
-    start_servers(workspace)
-    with workspace.locked():
-        load(workspace)
-        run_stage(workspace, "analyse")
+    """Load and analyse whatever has changed. Call it after `start_servers`, under the project's lock."""
+    load(workspace)
+    run_stage(workspace, "analyse")
 
 
 def publish(workspace: Workspace) -> None:

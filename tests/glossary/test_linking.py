@@ -12,7 +12,7 @@ from exonym.glossary.examples import annotate
 from exonym.glossary.lexicon import Lexicon, Sense, Term
 from exonym.glossary.lexicon_files import read_lexicon, write_lexicon
 from exonym.glossary.linking import Linker, target_name
-from exonym.glossary.terms import read_terms
+from exonym.glossary.terms import read_term_rules
 
 
 def linked(lexicon, line):
@@ -53,7 +53,7 @@ def test_a_users_terms_win_but_not_over_an_ordinary_word(lexicon):
 
 def test_no_name_is_applied_inside_an_address(tmp_path):
     (tmp_path / "terms.tsv").write_text("dog\t犬\n")
-    terms = read_terms(tmp_path / "terms.tsv", ("en", "ja"))
+    terms = list(read_term_rules(tmp_path / "terms.tsv", ("en", "ja")).terms)
     linker = Linker(Lexicon(("en", "ja"), Convention(Tokeniser("ja"), False, False, False)).with_terms(terms))
     assert [link.start for link in linker.link("dog at www.dog.org/dog, dog@a.org").links] == [0]
 
@@ -77,7 +77,7 @@ def test_a_stored_glossary_comes_back_whole_and_a_newer_one_is_refused(lexicon, 
 def test_a_file_without_terms_is_an_error(tmp_path):
     (tmp_path / "terms.tsv").write_text("source\ttarget\n")
     with pytest.raises(ExonymError, match=r"terms\.tsv"):
-        read_terms(tmp_path / "terms.tsv", ("en", "ja"))
+        read_term_rules(tmp_path / "terms.tsv", ("en", "ja"))
 
 
 def test_a_users_term_is_found_inside_a_name_that_gets_no_link(lexicon):
